@@ -12,7 +12,7 @@ use isotrope_algorithms::{
 use isotrope_disagreement::wedge::{Wedge, sampled_ratios};
 use isotrope_disagreement::{Plane, capacity};
 use isotrope_numerics::solve::root;
-use isotrope_numerics::{Goal, Points, Seed, simd};
+use isotrope_numerics::{Goal, Points, Seed, Stream, simd};
 use isotrope_sampling::{catalogue, unit_vector};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -31,6 +31,26 @@ fn draws(criterion: &mut Criterion) -> Outcome {
         });
     }
     Ok(())
+}
+
+/// The numbers that all draws are made from, with each instruction set that this processor has.
+fn instruction_sets(criterion: &mut Criterion) {
+    type Fill = fn(&mut Stream, &mut [f64]);
+    let fills: [(&str, Fill); 3] = [
+        ("uniform", Stream::fill_uniform),
+        ("exponential", Stream::fill_exponential),
+        ("normal", Stream::fill_normal),
+    ];
+    for set in simd::InstructionSet::available() {
+        let (mut group, mut out) = (criterion.benchmark_group(set.name()), vec![0.0; 16_384]);
+        let mut stream = Seed::new(1).stream(0).with_instruction_set(set);
+        group.throughput(Throughput::Elements(out.len() as u64));
+        for (name, fill) in fills {
+            group.bench_function(name, |bencher| {
+                bencher.iter(|| fill(&mut stream, black_box(&mut out)))
+            });
+        }
+    }
 }
 
 /// Times `job` on `threads` threads, with a new seed each time.
@@ -204,6 +224,7 @@ fn main() -> Outcome {
         .measurement_time(Duration::from_secs(1))
         .configure_from_args();
     draws(&mut criterion)?;
+    instruction_sets(&mut criterion);
     rare_event(&mut criterion)?;
     capacities(&mut criterion)?;
     learners(&mut criterion)?;

@@ -8,12 +8,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use isotrope_numerics::simd::InstructionSet;
-use isotrope_numerics::{Dependence, Goal, Moments, Seed, Values, estimate_means};
 use isotrope_report::{Table, significant};
 use serde_json::{Value, json};
 
 use crate::peers::{Peers, call};
-use crate::{Outcome, USAGE, data, labels, polytopes, root};
+use crate::{Outcome, USAGE, commands, data, labels, polytopes, root};
 
 /// A benchmark, the time that it is compared with, and the ratio to reach. The other time is a
 /// peer's, or else another benchmark's.
@@ -26,6 +25,9 @@ const COMPARISONS: &[(&str, &str, f64)] = &[
     ("draws/ball", "ball", 3.0),
     ("draws/simplex", "simplex", 3.0),
     ("draws/cross-polytope", "cross-polytope", 3.0),
+    ("scalar/uniform", "cube", 1.0),
+    ("scalar/exponential", "exponential", 1.0),
+    ("scalar/normal", "gaussian", 1.0),
     ("estimates/rare-event", "rare-event", 1000.0),
     ("estimates/capacity-gaussian", "cone-test", 10.0),
     ("estimates/capacity-laplace", "cone-test", 10.0),
@@ -52,7 +54,7 @@ pub fn run(words: &[OsString]) -> Outcome {
         match word.to_str().ok_or(USAGE)? {
             "--peers" => with_peers = true,
             "--data" => data = Some(Path::new(words.next().ok_or(USAGE)?)),
-            part @ ("times" | "labels" | "polytopes" | "data") => parts.push(part),
+            part @ ("times" | "labels" | "polytopes" | "data" | "commands") => parts.push(part),
             _ => return Err(USAGE.into()),
         }
     }
@@ -76,7 +78,6 @@ pub fn run(words: &[OsString]) -> Outcome {
         learning.extend(figures("numpy_peers.py", Value::Null)?);
         times(&learning)?;
     }
-    // These come after the peak memory is read, which they would raise.
     if is_wanted("labels") {
         println!("\n{}", labels::table(&learning)?.text(0));
     }
@@ -88,6 +89,9 @@ pub fn run(words: &[OsString]) -> Outcome {
             "\n{}",
             polytopes::table(&figures("polytope_peers.py", bodies.collect())?)?.text(0)
         );
+    }
+    if is_wanted("commands") {
+        println!("\n{}", commands::table()?.text(0));
     }
     if let Some(folder) = data {
         println!("\n{}", data::table(folder, peers.as_ref())?.text(0));
@@ -131,12 +135,6 @@ fn times(peers: &Times) -> Outcome {
         InstructionSet::best().name(),
         table.text(0)
     );
-    for draws in [1_000_000, 1_000_000_000] {
-        println!(
-            "Peak memory after {draws:e} draws: {}",
-            peak_memory_after(draws)?
-        );
-    }
     Ok(())
 }
 
@@ -181,26 +179,4 @@ fn criterion_times(folder: &Path) -> Result<Times, Box<dyn Error>> {
         }
     }
     Ok(times)
-}
-
-/// The high-water mark of this process once the driver has averaged `draws` normal numbers.
-fn peak_memory_after(draws: u64) -> Result<String, Box<dyn Error>> {
-    let goal = Goal::new(0.01, 0.05)?.until(|_| false).at_most(draws);
-    estimate_means(
-        Seed::new(1),
-        Dependence::Independent,
-        &[Values::Between(-9.0, 9.0)],
-        &goal,
-        |mut stream| {
-            let mut block = [0.0; 4096];
-            stream.fill_normal(&mut block);
-            vec![Moments::of(&block)]
-        },
-    );
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    Ok(status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))
-        .map_or("known on Linux only", str::trim)
-        .to_owned())
 }

@@ -6,6 +6,7 @@
 )]
 
 mod bench;
+mod commands;
 mod data;
 mod docs;
 mod labels;
@@ -20,8 +21,9 @@ use std::process::ExitCode;
 const USAGE: &str = "usage: cargo xtask TASK
   verify [ARGS…]   isotrope verify, optimised
   run ARGS…        any other isotrope command, optimised
+  measure ARGS…    the same, and then its peak memory in kB
   docs [--check]   write the manual's generated tables and figures, or fail on stale ones
-  bench [times|labels|polytopes|data]… [--peers] [--data DIR]
+  bench [times|labels|polytopes|commands|data]… [--peers] [--data DIR]
                    the benchmarks, with --peers beside NumPy, hopsy and scikit-learn,
                    and with --data on the labelled files in DIR too
   witnesses        search again for the pairs that verify stores";
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
             return isotrope::main([OsString::from("isotrope")].into_iter().chain(words));
         }
         Some("run") => return isotrope::main(words),
+        Some("measure") => return commands::run_measured(words),
         Some("docs") if words.len() == 1 || words[1..] == ["--check"] => docs::run(words.len() > 1),
         Some("bench") => bench::run(&words[1..]),
         Some("witnesses") if words.len() == 1 => witnesses(),

@@ -79,10 +79,7 @@ pub fn table(peers: &Times) -> Result<Table, Box<dyn Error>> {
         let started = Instant::now();
         law.sampler(Seed::new(2).stream(0))(&mut points);
         let seconds = started.elapsed().as_secs_f64();
-        let size = |values: &[f64]| {
-            let chains = (0..CHAINS).flat_map(|chain| values[chain..].iter().step_by(CHAINS));
-            Mixing::of(&chains.copied().collect::<Vec<_>>(), LENGTH).ess
-        };
+        let size = |values| Mixing::of(&[values], CHAINS).ess;
         let draw = seconds / points.coordinates().map(size).fold(f64::MAX, f64::min);
         let variance = points
             .coordinates()

@@ -7,7 +7,6 @@ use isotrope_numerics::{OutOfRange, require, simd};
 use serde::Serialize;
 
 use crate::Task;
-use crate::agnostic::{ErrorMinimiser, exact_minimiser};
 use crate::spaces::{Bracket, Cone, Survivors, TwoBrackets, VersionSpace};
 use crate::vector::sign;
 
@@ -81,11 +80,6 @@ impl Class {
     /// Whether `hypothesis` labels `x` positive.
     pub fn predict(&self, hypothesis: &Hypothesis, x: &[f64]) -> bool {
         self.margin(hypothesis, x) >= 0.0
-    }
-
-    /// The exact minimiser of error, before any label; `None` for halfspaces above the plane.
-    pub fn error_minimiser(&self, dim: usize) -> Option<Box<dyn ErrorMinimiser>> {
-        exact_minimiser(self, dim)
     }
 
     /// The whole class, as the version space of no labels.

@@ -1,9 +1,10 @@
 //! Several learners side by side on the same draws, over trials in parallel.
 
-use isotrope_numerics::{Estimate, Goal, Seed, require};
+use isotrope_numerics::{Estimate, Seed, require};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::gauge::Gauge;
 use crate::{Access, Accuracy, Hypothesis, LearnError, Problem, Recipe, Stop, Trial};
 
 /// Trials run at the same time only while their pools hold at most this many numbers: 128 MB.
@@ -239,49 +240,5 @@ impl<'a> Experiment<'a> {
             },
             curve,
         })
-    }
-}
-
-/// Measures a trial's error, no more finely or often than is needed.
-struct Gauge<'a> {
-    problem: &'a Problem,
-    fine: Goal<'static>,
-    rough: Goal<'static>,
-    /// The last hypothesis whose error was not within ε.
-    missed: Option<Hypothesis>,
-}
-
-impl<'a> Gauge<'a> {
-    /// Without fibres a small error needs many draws, so there is a cap, and then a wide interval.
-    fn new(problem: &'a Problem) -> Result<Self, LearnError> {
-        let cap = 400_000_000 / problem.law().cost();
-        Ok(Self {
-            problem,
-            fine: Goal::new(0.03, 1e-3)?.at_most(cap),
-            rough: Goal::new(0.15, 0.05)?.at_most(cap / 16),
-            missed: None,
-        })
-    }
-
-    fn error(&self, trial: &mut Trial<'_>) -> Result<Estimate, LearnError> {
-        let hypothesis = trial.hypothesis();
-        trial.error(&hypothesis, &self.fine)
-    }
-
-    fn rough_error(&self, trial: &mut Trial<'_>) -> Result<f64, LearnError> {
-        let hypothesis = trial.hypothesis();
-        Ok(trial.error(&hypothesis, &self.rough)?.value)
-    }
-
-    fn is_within(&mut self, trial: &mut Trial<'_>, epsilon: f64) -> Result<bool, LearnError> {
-        let hypothesis = trial.hypothesis();
-        if self.missed.as_ref() == Some(&hypothesis) {
-            return Ok(false);
-        }
-        let is_within = self.problem.least_distance(&hypothesis, trial.target()) <= epsilon
-            && trial.error(&hypothesis, &self.rough)?.lower <= epsilon
-            && self.error(trial)?.upper <= epsilon;
-        self.missed = (!is_within).then_some(hypothesis);
-        Ok(is_within)
     }
 }

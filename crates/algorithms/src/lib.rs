@@ -18,6 +18,7 @@ mod class;
 pub mod data;
 mod error;
 mod experiment;
+mod gauge;
 mod learner;
 pub mod learners;
 mod likelihood;

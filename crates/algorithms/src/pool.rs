@@ -1,6 +1,8 @@
 //! Unlabelled points that can be looked at again.
 
-use isotrope_numerics::{OutOfRange, Points, Stream, require};
+use std::sync::OnceLock;
+
+use isotrope_numerics::{OutOfRange, Points, Stream, require, require_moderate, simd};
 use isotrope_sampling::{Law, Sampler};
 use rayon::prelude::*;
 
@@ -9,6 +11,8 @@ use rayon::prelude::*;
 pub struct Pool {
     blocks: Vec<Points>,
     len: usize,
+    /// Each block with its points at length 32,767, and rounded. Only some learners need them.
+    directions: OnceLock<Vec<Vec<i16>>>,
 }
 
 impl Pool {
@@ -39,12 +43,8 @@ impl Pool {
             sampler(&mut block);
             block
         };
-        Ok(Self {
-            blocks: (0..len.div_ceil(Points::block_count(dim)))
-                .map(block)
-                .collect(),
-            len,
-        })
+        let blocks = (0..len.div_ceil(Points::block_count(dim))).map(block);
+        Ok(Self::of(blocks.collect(), len))
     }
 
     /// `len` points in ℝ^`dim`, where point i has `coordinate(i, j)` at place j.
@@ -53,7 +53,7 @@ impl Pool {
         dim: usize,
         coordinate: impl Fn(usize, usize) -> f64 + Sync,
     ) -> Result<Self, OutOfRange> {
-        let mut pool = Self::from_blocks(len, dim, |start, block| {
+        let pool = Self::from_blocks(len, dim, |start, block| {
             for (place, values) in block.coordinates_mut().enumerate() {
                 values
                     .iter_mut()
@@ -61,9 +61,8 @@ impl Pool {
                     .for_each(|(value, item)| *value = coordinate(item, place));
             }
         })?;
-        for &mut value in pool.blocks.iter_mut().flat_map(Points::values_mut) {
-            require("each coordinate of a pool", value, -1e100..=1e100)?;
-        }
+        let values = pool.blocks.iter().flat_map(Points::coordinates).flatten();
+        require_moderate("each coordinate of a pool", values)?;
         Ok(pool)
     }
 
@@ -84,7 +83,15 @@ impl Pool {
             .step_by(Points::block_count(dim))
             .map(block)
             .collect();
-        Ok(Self { blocks, len })
+        Ok(Self::of(blocks, len))
+    }
+
+    fn of(blocks: Vec<Points>, len: usize) -> Self {
+        Self {
+            blocks,
+            len,
+            directions: OnceLock::new(),
+        }
     }
 
     /// The number of points, which is at least 1.
@@ -115,5 +122,39 @@ impl Pool {
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = (usize, &Points)> {
         (0..).step_by(self.blocks[0].count()).zip(&self.blocks)
+    }
+
+    /// (w·x/‖x‖)² for a unit w at the points x of each block, read from a quarter of the memory, and
+    /// the most that its root is off by.
+    pub(crate) fn rough_squared_sines(&self, w: &[f64]) -> (impl Iterator<Item = Vec<f64>>, f64) {
+        const LENGTH: f64 = i16::MAX as f64;
+        let round = |block: &Points| {
+            let mut scales = block.sum_coordinates(|x| x * x);
+            simd::map(&mut scales, |square| LENGTH / square.sqrt());
+            let mut rounded = vec![0; block.count() * block.dim()];
+            for (to, from) in rounded.chunks_mut(block.count()).zip(block.coordinates()) {
+                // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
+                let whole = |x: f64| (x + (3_u64 << 51) as f64).to_bits() as i16;
+                simd::update_from_two(to, from, &scales, |_, x, scale| whole(x * scale));
+            }
+            rounded
+        };
+        let directions = self
+            .directions
+            .get_or_init(|| self.blocks.iter().map(round).collect());
+        let count = self.blocks[0].count();
+        let heights = directions.iter().map(move |block| {
+            let columns: Vec<_> = block
+                .chunks(count)
+                .zip(w.iter().map(|w| (w / LENGTH) as f32))
+                .collect();
+            let heights = simd::sum_columns(&columns, count, |x, weight| f32::from(x) * weight);
+            heights
+                .into_iter()
+                .map(|height| f64::from(height).powi(2))
+                .collect()
+        });
+        let rounding = (w.len() + 2) as f64 * f64::from(f32::EPSILON);
+        (heights, 0.5 / LENGTH * simd::sum(w, f64::abs) + rounding)
     }
 }

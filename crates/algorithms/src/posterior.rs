@@ -140,17 +140,16 @@ impl Posterior {
 
     /// For each label, the mean and variance of its t that all the others give.
     pub fn cavities(&self) -> Vec<(f64, f64)> {
-        let cavity = |(ray, site): (&[f64], &Site)| {
-            Some(site.cavity(
-                simd::dot(&self.mean, ray),
-                norm(&self.root.dots(ray)).powi(2),
-            ))
+        self.cavities_from(self.rays.iter().map(|ray| norm(&self.root.dots(ray))))
+    }
+
+    fn cavities_from(&self, deviations: impl Iterator<Item = f64>) -> Vec<(f64, f64)> {
+        let labels = self.rays.iter().zip(&self.sites).zip(deviations);
+        let cavities = labels.map(|((ray, site), deviation)| {
+            site.cavity(simd::dot(&self.mean, ray), deviation.powi(2))
+        });
+        cavities
             .filter(|cavity| cavity.1 > 0.0 && cavity.0.is_finite())
-        };
-        self.rays
-            .iter()
-            .zip(&self.sites)
-            .filter_map(cavity)
             .collect()
     }
 
@@ -158,8 +157,9 @@ impl Posterior {
         for (ray, site) in self.rays.iter().zip(&mut self.sites) {
             site.deviation = norm(&self.root.dots(ray));
         }
+        let cavities = self.cavities_from(self.sites.iter().map(|site| site.deviation));
         // The norm of w is about √d, so t varies by about the spread.
-        let learned = Likelihood::learned(&self.cavities(), self.spread());
+        let learned = Likelihood::learned(&cavities, self.spread());
         let has_jumped = learned.softness != self.likelihood.softness;
         (self.likelihood, self.relearn_at) =
             (learned, Some(self.sites.len() + 2 + self.sites.len() / 20));

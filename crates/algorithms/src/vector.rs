@@ -6,6 +6,10 @@ pub(crate) fn norm(x: &[f64]) -> f64 {
     simd::dot(x, x).sqrt()
 }
 
+pub(crate) fn distance(a: &[f64], b: &[f64]) -> f64 {
+    simd::sum_pairs(a, b, |a, b| (a - b) * (a - b)).sqrt()
+}
+
 pub(crate) fn scaled(x: &[f64], factor: f64) -> Vec<f64> {
     x.iter().map(|entry| factor * entry).collect()
 }
@@ -41,6 +45,15 @@ pub(crate) fn across(x: &[f64], axis: &[f64]) -> Vec<f64> {
 /// The direction of w, or the first axis where w has none.
 pub(crate) fn direction(w: &[f64]) -> Vec<f64> {
     unit(w).unwrap_or_else(|| isotrope_sampling::unit_vector(w.len(), [0]))
+}
+
+/// The `values` below `bar`, each with its index. Most are not, and are passed over without a branch.
+pub(crate) fn below(values: &[f64], bar: f64) -> impl Iterator<Item = (f64, usize)> {
+    let chunks = values.chunks(16).zip((0..).step_by(16));
+    let chunks = chunks
+        .filter(move |(chunk, _)| chunk.iter().fold(false, |any, &value| any | (value < bar)));
+    let entries = chunks.flat_map(|(chunk, start)| chunk.iter().copied().zip(start..));
+    entries.filter(move |entry| entry.0 < bar)
 }
 
 /// The `count` least of the `values` below `bar`, ascending, each with its index.

@@ -2,7 +2,7 @@
 
 use std::ops::Bound::{Excluded, Included};
 
-use isotrope_numerics::{Estimate, require};
+use isotrope_numerics::{Estimate, require, simd};
 use serde::Serialize;
 
 use crate::GeometryError;
@@ -87,10 +87,7 @@ pub(crate) fn theta_over<G: Geometry>(
         .map(|radius| radius.min(1.0));
     let radii: Vec<f64> = [epsilon].into_iter().chain(later).collect();
     let curve = class.capacity(target, &radii)?;
-    let highest = (0..radii.len())
-        .rev()
-        .max_by(|&a, &b| curve[a].value.total_cmp(&curve[b].value))
-        .unwrap_or(0);
+    let highest = simd::index_of_greatest(curve.iter().map(|capacity| capacity.value));
     Ok(Theta {
         estimate: curve[highest],
         epsilon,

@@ -15,7 +15,7 @@ use isotrope_sampling::{Law, Split};
 use serde::Serialize;
 
 use crate::search::in_plane::margin_for;
-use crate::search::{Constant, worst_pair};
+use crate::search::{Constant, worst_pairs};
 use crate::wedge::{self, Wedge};
 use crate::{GeometryError, Pair};
 
@@ -42,13 +42,19 @@ pub fn find(
     seed: Seed,
     goal: &Goal<'_>,
 ) -> Result<Witnessed, GeometryError> {
-    score(
-        law,
-        constant,
-        worst_pair(law, constant, &[], seed.named("search"))?,
-        seed.named("score"),
-        goal,
-    )
+    Ok(find_each(law, &[constant], seed, goal)?.swap_remove(0))
+}
+
+/// [`find`] for each of `constants`, with the same results. Their searches share their draws.
+pub fn find_each(
+    law: &dyn Law,
+    constants: &[Constant],
+    seed: Seed,
+    goal: &Goal<'_>,
+) -> Result<Vec<Witnessed>, GeometryError> {
+    let pairs = worst_pairs(law, constants, &[], seed.named("search"))?;
+    let score = |(&constant, pair)| score(law, constant, pair, seed.named("score"), goal);
+    constants.iter().zip(pairs).map(score).collect()
 }
 
 /// The constant that one pair needs: exactly if its plane's marginal is known, else by sampling.
@@ -180,16 +186,11 @@ fn sampled_margin(
         let margins = [guess / (1.0 + spread), guess * (1.0 + spread)];
         let tested = ratios(law, &margins, seed.numbered(round.into()), &decided)?;
         for (ratio, margin) in tested.iter().zip(margins) {
-            lower = if ratio.lower > c1 {
-                lower.max(margin)
-            } else {
-                lower
-            };
-            upper = if ratio.upper < c1 {
-                upper.min(margin)
-            } else {
-                upper
-            };
+            if ratio.lower > c1 {
+                lower = lower.max(margin);
+            } else if ratio.upper < c1 {
+                upper = upper.min(margin);
+            }
         }
         let [near, far] = [0, 1].map(|side| (tested[side].value / c1).ln());
         let share = Some(near / (near - far))

@@ -252,14 +252,9 @@ fn no_direction_of_a_simplex_mixes_far_more_slowly_than_the_rest() {
     let mut points = Points::zeros(16 * 2048, 40);
     law.sampler(Seed::new(2).stream(0))(&mut points);
     for wall in parts.walls {
-        let heights = points.project(&wall.normal);
-        let chains: Vec<f64> = (0..16)
-            .flat_map(|chain| heights[chain..].iter().step_by(16))
-            .copied()
-            .collect();
         // An unseen slow direction had 20 draws to an effective one.
-        let Mixing { ess, draws, .. } = Mixing::of(&chains, 2048);
-        assert!(4.0 * ess > draws as f64, "{ess}");
+        let mixing = Mixing::of(&[&points.project(&wall.normal)], 16);
+        assert!(mixing.has_mixed(), "{mixing:?}");
     }
 }
 

@@ -30,6 +30,36 @@ pub fn for_blocks_in_order<T: Send, E>(
     Ok(())
 }
 
+/// Adds the summaries of `blocks` to `tallies`.
+fn tally(
+    tallies: &mut [Tally],
+    seed: Seed,
+    blocks: Range<u64>,
+    block: impl Fn(Stream) -> Vec<Moments> + Sync,
+) {
+    let Ok(()) = for_blocks_in_order(seed, blocks, block, |summaries| {
+        for (tally, summary) in tallies.iter_mut().zip(summaries) {
+            tally.push(summary);
+        }
+        Ok::<(), Infallible>(())
+    });
+}
+
+/// As [`estimate_means`], from a fixed number of `blocks`. The intervals share `error_rate`.
+pub fn means_of_blocks(
+    seed: Seed,
+    dependence: Dependence,
+    values: &[Values],
+    (blocks, error_rate): (u64, f64),
+    block: impl Fn(Stream) -> Vec<Moments> + Sync,
+) -> Vec<Estimate> {
+    let mut tallies = vec![Tally::default(); values.len()];
+    tally(&mut tallies, seed, 0..blocks, block);
+    let error_rate = error_rate / values.len() as f64;
+    let estimate = |(tally, &values)| interval(tally, dependence, values, error_rate, None);
+    tallies.iter().zip(values).map(estimate).collect()
+}
+
 /// Estimates several means from the same draws, in memory that does not grow with their number.
 ///
 /// `block` summarises one block of draws, with an entry for each of `values`. The run starts with
@@ -42,41 +72,20 @@ pub fn estimate_means(
     block: impl Fn(Stream) -> Vec<Moments> + Sync,
 ) -> Vec<Estimate> {
     let mut tallies = vec![Tally::default(); values.len()];
-    let error_rate = goal.error_rate() / values.len() as f64;
-    let max_draws = goal.max_draws();
-    let (mut blocks, mut look) = (
-        0..FIRST_BLOCKS,
-        Look {
-            number: 1,
-            precision: goal.precision(),
-        },
-    );
+    let (error_rate, precision) = (goal.error_rate() / values.len() as f64, goal.precision());
+    let (mut blocks, mut number) = (0..FIRST_BLOCKS, 1);
     loop {
-        let Ok(()) = for_blocks_in_order(seed, blocks.clone(), &block, |summaries| {
-            tallies
-                .iter_mut()
-                .zip(summaries)
-                .for_each(|(tally, block)| tally.push(block));
-            Ok::<(), Infallible>(())
-        });
-        let estimates: Vec<Estimate> = (tallies.iter().zip(values))
-            .map(|(tally, &values)| interval(tally, dependence, values, error_rate, Some(look)))
-            .collect();
-        let draws = tallies
-            .iter()
-            .map(|tally| tally.draws.count)
-            .max()
-            .unwrap_or(0);
-        if draws == 0 || draws >= max_draws || goal.is_met(&estimates) {
+        let (done, look) = (blocks.end, Some(Look { number, precision }));
+        tally(&mut tallies, seed, blocks, &block);
+        let estimate = |(tally, &values)| interval(tally, dependence, values, error_rate, look);
+        let estimates: Vec<Estimate> = tallies.iter().zip(values).map(estimate).collect();
+        let counts = tallies.iter().map(|tally| tally.draws.count);
+        let draws = counts.max().unwrap_or(0);
+        if draws == 0 || draws >= goal.max_draws || goal.is_met(&estimates) {
             return estimates;
         }
-        let affordable = max_draws
-            .div_ceil(draws.div_ceil(blocks.end))
-            .max(blocks.end + 1);
-        blocks = blocks.end
-            ..(blocks.end + blocks.end / 4)
-                .next_multiple_of(4)
-                .min(affordable);
-        look.number += 1;
+        let affordable = goal.max_draws.div_ceil(draws.div_ceil(done)).max(done + 1);
+        blocks = done..(done + done / 4).next_multiple_of(4).min(affordable);
+        number += 1;
     }
 }

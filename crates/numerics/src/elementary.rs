@@ -15,9 +15,21 @@ fn polynomial<const N: usize>(x: f64, coefficients: &[[f64; 2]; N]) -> f64 {
     even + odd * x
 }
 
-/// ln(a/b) for a and b in [1e-150, 1e150], to a relative error of 1e-15, with one division.
+/// ln(a/b) as k·ln 2 + 2·atanh s with |s| ≤ 0.2: the first term, and s.
 #[inline(always)]
-pub fn ln_ratio(a: f64, b: f64) -> f64 {
+fn reduce(a: f64, b: f64) -> (f64, f64) {
+    const TWO_TO_52: f64 = (1_u64 << 52) as f64;
+    // The bits of a number are nearly its logarithm, so their difference gives the k for which
+    // a/(2ᵏb) is within 2^±0.59 of 1. That ratio is (1 + s)/(1 − s).
+    let gap = a.to_bits().wrapping_sub(b.to_bits());
+    let biased_k = gap.wrapping_add(1.5_f64.to_bits()) >> 52;
+    let k = f64::from_bits(TWO_TO_52.to_bits() | biased_k) - (TWO_TO_52 + 1023.0);
+    let b = b * f64::from_bits(biased_k << 52);
+    (k * LN_2, (a - b) / (a + b))
+}
+
+#[inline(always)]
+fn reduced_ln((whole, s): (f64, f64)) -> f64 {
     // 2·atanh(s)/s as a polynomial in s², interpolated at the Chebyshev nodes of [0, 0.0405].
     const SERIES: [[f64; 2]; 4] = [
         [2.0, 0.6666666666667618],
@@ -25,24 +37,35 @@ pub fn ln_ratio(a: f64, b: f64) -> f64 {
         [0.2222212855686877, 0.18186713855809228],
         [0.15243693657565766, 0.15414996019010888],
     ];
-    const TWO_TO_52: f64 = (1_u64 << 52) as f64;
-    // The bits of a number are nearly its logarithm, so their difference gives the k for which
-    // a/(2ᵏb) is within 2^±0.59 of 1. That ratio is (1 + s)/(1 − s), whose logarithm is 2·atanh s.
-    let biased_k = a
-        .to_bits()
-        .wrapping_sub(b.to_bits())
-        .wrapping_add(1.5_f64.to_bits())
-        >> 52;
-    let k = f64::from_bits(TWO_TO_52.to_bits() | biased_k) - (TWO_TO_52 + 1023.0);
-    let b = b * f64::from_bits(biased_k << 52);
-    let s = (a - b) / (a + b);
-    k * LN_2 + s * polynomial(s * s, &SERIES)
+    whole + s * polynomial(s * s, &SERIES)
 }
 
 /// The natural logarithm of x in [1e-150, 1e150], to a relative error of 1e-15.
 #[inline(always)]
 pub fn ln(x: f64) -> f64 {
-    ln_ratio(x, 1.0)
+    reduced_ln(reduce(x, 1.0))
+}
+
+/// Sets each u to `finish`(u, ln(a/b)), where (a, b) is `ratio`(u).
+///
+/// Two short loops keep more numbers in flight than one long one, and take a quarter less time.
+#[inline(always)]
+pub(crate) fn map_ln(
+    values: &mut [f64],
+    ratio: impl Fn(f64) -> (f64, f64),
+    finish: impl Fn(f64, f64) -> f64,
+) {
+    const RUN: usize = 256;
+    let (mut wholes, mut rests) = ([0.0; RUN], [0.0; RUN]);
+    for run in values.chunks_mut(RUN) {
+        for ((&u, whole), s) in run.iter().zip(&mut wholes).zip(&mut rests) {
+            let (a, b) = ratio(u);
+            (*whole, *s) = reduce(a, b);
+        }
+        for ((u, &whole), &s) in run.iter_mut().zip(&wholes).zip(&rests) {
+            *u = finish(*u, reduced_ln((whole, s)));
+        }
+    }
 }
 
 /// The sine and cosine of 2π(u − ½) for u in [0, 1], to an absolute error of 1e-14.
@@ -77,9 +100,11 @@ mod tests {
             let u = (bits as f64 / u64::MAX as f64).clamp(1e-16, 0.75);
             let close = |ours: f64, truth: f64| (ours - truth).abs() <= 1e-15 * truth.abs();
             let far = u * 10.0_f64.powi(exponent.into());
+            let mut odds = [u];
+            map_ln(&mut odds, |u| (u, 1.0 - u), |_, ln| ln);
             close(ln(far), far.ln())
                 && close(ln(0.5 + u), (0.5 + u).ln())
-                && (ln_ratio(u, 1.0 - u) - (u / (1.0 - u)).ln()).abs() <= 1e-15 * (1.0 - u.ln())
+                && (odds[0] - (u / (1.0 - u)).ln()).abs() <= 1e-15 * (1.0 - u.ln())
         }
         let mut check = QuickCheck::new()
             .rng(Gen::from_size_and_seed(100, 2))

@@ -12,7 +12,8 @@ type StopRule<'a> = Arc<dyn Fn(&[Estimate]) -> bool + Send + Sync + 'a>;
 pub struct Goal<'a> {
     precision: f64,
     error_rate: f64,
-    max_draws: u64,
+    /// The number of draws at which the run gives up.
+    pub(crate) max_draws: u64,
     is_met: StopRule<'a>,
 }
 
@@ -39,16 +40,10 @@ impl<'a> Goal<'a> {
 
     /// The same goal, met when `is_met` says so. The precision then only sizes inner samples.
     pub fn until<'b>(&self, is_met: impl Fn(&[Estimate]) -> bool + Send + Sync + 'b) -> Goal<'b> {
-        let Self {
-            precision,
-            error_rate,
-            max_draws,
-            ..
-        } = *self;
         Goal {
-            precision,
-            error_rate,
-            max_draws,
+            precision: self.precision,
+            error_rate: self.error_rate,
+            max_draws: self.max_draws,
             is_met: Arc::new(is_met),
         }
     }
@@ -77,11 +72,6 @@ impl<'a> Goal<'a> {
     /// The chance that any interval of the run ever misses.
     pub fn error_rate(&self) -> f64 {
         self.error_rate
-    }
-
-    /// The number of draws at which the run gives up.
-    pub fn max_draws(&self) -> u64 {
-        self.max_draws
     }
 
     /// Whether a run may stop with these estimates.

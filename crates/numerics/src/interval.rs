@@ -111,16 +111,18 @@ pub fn interval(
 /// The mean of independent `trials`, each within `range`, with Student's interval.
 pub fn mean_of_trials(trials: &[f64], range: (f64, f64), error_rate: f64) -> Estimate {
     let mut tally = Tally::default();
-    trials
-        .iter()
-        .for_each(|&trial| tally.push(Moments::of(&[trial])));
-    interval(
-        &tally,
-        Dependence::Batches,
-        Values::Between(range.0, range.1),
-        error_rate,
-        None,
-    )
+    for &trial in trials {
+        tally.push(Moments::of(&[trial]));
+    }
+    let values = Values::Between(range.0, range.1);
+    interval(&tally, Dependence::Batches, values, error_rate, None)
+}
+
+/// The chance of an event that came up in `hits` of `trials` independent trials.
+pub fn share_of_trials(hits: u64, trials: u64, error_rate: f64) -> Estimate {
+    let (mut tally, values) = (Tally::default(), Values::Indicator);
+    tally.push(Moments::of_hits(hits, trials));
+    interval(&tally, Dependence::Independent, values, error_rate, None)
 }
 
 /// The median of independent `trials`, each within `range`. Too few of them give the whole range.

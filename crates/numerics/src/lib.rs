@@ -33,14 +33,16 @@ pub mod simd;
 pub mod solve;
 mod stream;
 
-pub use driver::{estimate_means, for_blocks_in_order};
+pub use driver::{estimate_means, for_blocks_in_order, means_of_blocks};
 pub use estimate::{Bound, Estimate, IntervalKind, Method, Sampling};
 pub use goal::Goal;
-pub use interval::{Dependence, Look, Values, interval, mean_of_trials, median_of_trials};
+pub use interval::{
+    Dependence, Look, Values, interval, mean_of_trials, median_of_trials, share_of_trials,
+};
 pub use mixing::Mixing;
 pub use moments::{Moments, Tally};
 pub use points::Points;
-pub use range::{OutOfRange, require};
+pub use range::{OutOfRange, require, require_moderate};
 pub use rows::Rows;
 pub use seed::Seed;
 pub use stream::Stream;

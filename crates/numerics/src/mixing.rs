@@ -21,11 +21,22 @@ impl Mixing {
     /// The most draws that may be worth one independent draw. Intervals rely on it.
     pub const MAX_INFLATION: f64 = 2.5;
 
-    /// `values` holds chains of `length` draws, one after another. Each is split in two, so that a
-    /// drift shows. Autocorrelations are summed in pairs while these stay positive (Geyer's rule).
-    pub fn of(values: &[f64], length: usize) -> Self {
-        let half = (length / 2).max(2);
-        let mut centred = values[..values.len() - values.len() % half].to_vec();
+    /// Each of the equally long `blocks` has draws of so many `chains`, one from each in turn.
+    ///
+    /// Each chain is split in two, so that a drift shows. Autocorrelations are summed in pairs while
+    /// these stay positive (Geyer's rule).
+    pub fn of(blocks: &[&[f64]], chains: usize) -> Self {
+        let half = blocks
+            .first()
+            .map_or(0, |block| block.len() / chains.max(1) / 2)
+            .max(2);
+        let mut centred = Vec::new();
+        for (block, chain) in blocks
+            .iter()
+            .flat_map(|block| (0..chains).map(move |chain| (block, chain)))
+        {
+            centred.extend(block.iter().skip(chain).step_by(chains).take(2 * half));
+        }
         let mut means = Vec::new();
         for chain in centred.chunks_exact_mut(half) {
             let mean = Moments::of(chain).mean;
@@ -89,10 +100,29 @@ mod tests {
         values
     }
 
+    fn mixing(values: &[f64], length: usize) -> Mixing {
+        Mixing::of(&values.chunks(length).collect::<Vec<_>>(), 1)
+    }
+
+    /// The halves are (0, 2), (1, 3), (4, 6) and (5, 7): each of variance 2, with means of variance 17/3.
+    #[test]
+    fn r_hat_and_the_effective_size_of_a_small_case_are_those_of_the_formulas() {
+        let mixing = Mixing::of(&[&[0.0, 4.0, 2.0, 6.0, 1.0, 5.0, 3.0, 7.0]], 2);
+        assert!((mixing.r_hat - (10.0_f64 / 3.0).sqrt()).abs() < 1e-12);
+        // The correlations are 1 − (2 − 1)·3/20 and 1 − (2 + ½)·3/20.
+        assert!((mixing.ess - 8.0 / 1.95).abs() < 1e-12 && mixing.draws == 8);
+        let worse = mixing.worse(Mixing {
+            r_hat: 2.0,
+            ess: 6.0,
+            draws: 16,
+        });
+        assert_eq!((worse.r_hat, worse.ess, worse.draws), (2.0, 3.0, 8));
+    }
+
     #[test]
     fn the_effective_size_is_that_of_the_formula() {
         for rho in [0.0, 0.2, 0.5, 0.9] {
-            let mixing = Mixing::of(&chains(rho, 4096), 4096);
+            let mixing = mixing(&chains(rho, 4096), 4096);
             let truth = mixing.draws as f64 * (1.0 - rho) / (1.0 + rho);
             assert!((mixing.ess / truth - 1.0).abs() < 0.08, "{rho}: {mixing:?}");
             assert_eq!(mixing.has_mixed(), rho < 0.4);
@@ -102,14 +132,14 @@ mod tests {
     #[test]
     fn a_stuck_or_drifting_chain_is_caught() {
         let mut stuck = chains(0.0, 256);
-        assert!(Mixing::of(&stuck, 256).has_mixed());
+        assert!(mixing(&stuck, 256).has_mixed());
         let mut drifting = stuck.clone();
         stuck[..256].fill(1.5);
         for (at, value) in drifting.iter_mut().enumerate() {
             *value += (at % 256) as f64 / 256.0;
         }
         for values in [stuck, drifting, vec![1.0; 1024]] {
-            let mixing = Mixing::of(&values, 256);
+            let mixing = mixing(&values, 256);
             assert!(mixing.r_hat > Mixing::MAX_R_HAT && mixing.ess >= 0.0);
         }
     }

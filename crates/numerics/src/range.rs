@@ -48,3 +48,13 @@ pub fn require<T: PartialOrd + Debug>(
         value: format!("{value:?}"),
     })
 }
+
+/// Refuses NaN and any of `values` above 1e100 in size, so that squares and their sums stay finite.
+pub fn require_moderate<'a>(
+    name: &str,
+    values: impl IntoIterator<Item = &'a f64>,
+) -> Result<(), OutOfRange> {
+    let range = -1e100..=1e100;
+    let outside = values.into_iter().find(|value| !range.contains(*value));
+    outside.map_or(Ok(()), |&value| require(name, value, range).map(drop))
+}

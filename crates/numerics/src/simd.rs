@@ -66,7 +66,9 @@ pub fn update_from_two<T: Copy, A: Copy, B: Copy>(
 ) {
     InstructionSet::best().run(
         #[inline(always)]
-        || {
+        move || {
+            // A local copy of what f holds cannot alias the values, so it stays in registers.
+            let f = f;
             for ((value, &a), &b) in values.iter_mut().zip(first).zip(second) {
                 *value = f(*value, a, b);
             }
@@ -83,7 +85,8 @@ pub fn update_both<A: Copy, B: Copy>(
 ) {
     InstructionSet::best().run(
         #[inline(always)]
-        || {
+        move || {
+            let f = f;
             for (a, b) in first.iter_mut().zip(second) {
                 (*a, *b) = f(*a, *b);
             }
@@ -135,76 +138,76 @@ pub fn sum(values: &[f64], f: impl Fn(f64) -> f64) -> f64 {
     sum_pairs(values, values, |value, _| f(value))
 }
 
-/// Σ f(column\[i\], weight) over the weighted columns, for each i below `length`.
+/// Σ f(column\[i\], weight) over the weighted columns, for each i below `length`, which is theirs.
 #[inline]
-pub(crate) fn sum_columns(
-    columns: &[(&[f64], f64)],
+pub fn sum_columns<T: Copy, S: Copy + Default + std::ops::AddAssign>(
+    columns: &[(&[T], S)],
     length: usize,
-    f: impl Fn(f64, f64) -> f64,
-) -> Vec<f64> {
+    f: impl Fn(T, S) -> S,
+) -> Vec<S> {
     // A tile of sums stays in registers while the columns pass.
     const TILE: usize = 2 * LANES;
-    let mut sums = Vec::with_capacity(length);
+    let mut sums = vec![S::default(); length];
+    let (tiles, rest) = sums.as_chunks_mut::<TILE>();
     InstructionSet::best().run(
         #[inline(always)]
         || {
-            for tile in 0..length / TILE {
-                let mut partial = [0.0; TILE];
+            for (index, tile) in tiles.iter_mut().enumerate() {
+                let mut partial = [S::default(); TILE];
                 for &(column, weight) in columns {
-                    let column = &column.as_chunks::<TILE>().0[tile];
+                    let column = &column.as_chunks::<TILE>().0[index];
                     for lane in 0..TILE {
                         partial[lane] += f(column[lane], weight);
                     }
                 }
-                sums.extend(partial);
+                *tile = partial;
             }
-            let done = sums.len();
-            sums.resize(length, 0.0);
-            for &(column, weight) in columns.iter().filter(|_| done < length) {
-                sums[done..]
-                    .iter_mut()
-                    .zip(&column[done..])
-                    .for_each(|(sum, &x)| *sum += f(x, weight));
+            for &(column, weight) in columns {
+                for (sum, &x) in rest.iter_mut().zip(column.as_chunks::<TILE>().1) {
+                    *sum += f(x, weight);
+                }
             }
         },
     );
     sums
 }
 
+/// The lesser, or `known` if `new` is NaN. Unlike `min`, it is one instruction.
+#[inline(always)]
+pub fn lesser(new: f64, known: f64) -> f64 {
+    if new < known { new } else { known }
+}
+
+/// The greater, or `known` if `new` is NaN.
+#[inline(always)]
+pub fn greater(new: f64, known: f64) -> f64 {
+    if new > known { new } else { known }
+}
+
 /// The least and the greatest of `values`, which hold no NaN.
 pub fn extremes(values: &[f64]) -> (f64, f64) {
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    let (mut least, mut most) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
     InstructionSet::best().run(
         #[inline(always)]
         || {
-            let (chunks, rest) = values.as_chunks::<LANES>();
-            let (mut least, mut most) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
             for chunk in chunks {
-                for lane in 0..LANES {
-                    least[lane] = if chunk[lane] < least[lane] {
-                        chunk[lane]
-                    } else {
-                        least[lane]
-                    };
-                    most[lane] = if chunk[lane] > most[lane] {
-                        chunk[lane]
-                    } else {
-                        most[lane]
-                    };
-                }
+                least = std::array::from_fn(|lane| lesser(chunk[lane], least[lane]));
+                most = std::array::from_fn(|lane| greater(chunk[lane], most[lane]));
             }
-            (
-                least
-                    .iter()
-                    .chain(rest)
-                    .copied()
-                    .fold(f64::INFINITY, f64::min),
-                most.iter()
-                    .chain(rest)
-                    .copied()
-                    .fold(f64::NEG_INFINITY, f64::max),
-            )
         },
-    )
+    );
+    let over = |lanes: [f64; LANES], pick: fn(f64, f64) -> f64| {
+        lanes.iter().chain(rest).copied().fold(lanes[0], pick)
+    };
+    (over(least, lesser), over(most, greater))
+}
+
+/// The first index at which `values` is greatest; 0 if there is none.
+pub fn index_of_greatest(values: impl IntoIterator<Item = f64>) -> usize {
+    let indexed = values.into_iter().enumerate();
+    let greatest = indexed.min_by(|a, b| b.1.total_cmp(&a.1));
+    greatest.map_or(0, |(index, _)| index)
 }
 
 /// The inner product.

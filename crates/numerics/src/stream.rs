@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use rand::{Rng, SeedableRng, TryRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use crate::elementary::{ln, sin_cos_of_turn};
+use crate::elementary::{ln, map_ln, sin_cos_of_turn};
 use crate::simd::{InstructionSet, LANES};
 
 /// The random numbers of one block of work. [`Seed::stream`](crate::Seed::stream) makes one.
@@ -84,7 +84,7 @@ impl Stream {
         self.fill_map(out, |u| u);
     }
 
-    /// Fills `out` with f(U) for uniform U in (0, 1). Mark `f` as `#[inline(always)]`.
+    /// Fills `out` with f(U) for uniform U in (0, 1).
     #[inline]
     pub fn fill_map(&mut self, out: &mut [f64], f: impl Fn(f64) -> f64 + Copy) {
         let lanes = &mut self.lanes;
@@ -106,13 +106,27 @@ impl Stream {
         );
     }
 
+    /// Fills `out` with `finish`(U, ln(a/b)) for uniform U, where (a, b) is `ratio`(U). Both lie in
+    /// [1e-150, 1e150].
+    #[inline]
+    pub fn fill_ln(
+        &mut self,
+        out: &mut [f64],
+        ratio: impl Fn(f64) -> (f64, f64) + Copy,
+        finish: impl Fn(f64, f64) -> f64 + Copy,
+    ) {
+        for run in out.chunks_mut(CACHED_RUN) {
+            self.fill_uniform(run);
+            self.instruction_set.run(
+                #[inline(always)]
+                move || map_ln(run, ratio, finish),
+            );
+        }
+    }
+
     /// Fills `out` with exponential numbers of mean 1.
     pub fn fill_exponential(&mut self, out: &mut [f64]) {
-        self.fill_map(
-            out,
-            #[inline(always)]
-            |u| -ln(u),
-        );
+        self.fill_ln(out, |u| (u, 1.0), |_, ln| -ln);
     }
 
     /// Fills `out` with standard normal numbers, by the Box–Muller transform.
@@ -124,7 +138,7 @@ impl Stream {
             self.instruction_set.run(
                 #[inline(always)]
                 || {
-                    radii.iter_mut().for_each(|u| *u = -2.0 * ln(*u));
+                    map_ln(radii, |u| (u, 1.0), |_, ln| -2.0 * ln);
                     for (x, y) in radii.iter_mut().zip(turns) {
                         let (radius, (sin, cos)) = (x.sqrt(), sin_cos_of_turn(*y));
                         (*x, *y) = (radius * cos, radius * sin);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use isotrope_numerics::{Seed, require};
+use isotrope_numerics::{Seed, require, require_moderate};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
@@ -61,10 +61,7 @@ impl Prepared {
             least..=u32::MAX as usize,
         )?;
         values.truncate(rows * dim);
-        values
-            .iter()
-            .filter(|x| !(-1e100..=1e100).contains(*x))
-            .try_for_each(|&x| require("each number of a data set", x, -1e100..=1e100).map(drop))?;
+        require_moderate("each number of a data set", &values)?;
         let law = |values, dim| {
             let assumptions = Assumptions {
                 isotropic: !raw,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use isotrope_numerics::{Dependence, OutOfRange, Points, Stream, require};
+use isotrope_numerics::{Dependence, OutOfRange, Points, Stream, require, simd};
 use nalgebra::DMatrix;
 
 use crate::planar::Planar;
@@ -180,10 +180,7 @@ pub(crate) fn require_dim(law: &str, dim: usize, least: usize) -> Result<usize, 
 
 /// The first index at which |values| is greatest.
 pub(crate) fn index_of_largest(values: &[f64]) -> usize {
-    let indices = (0..values.len()).rev();
-    indices
-        .max_by(|&a, &b| values[a].abs().total_cmp(&values[b].abs()))
-        .unwrap_or(0)
+    simd::index_of_greatest(values.iter().map(|value| value.abs()))
 }
 
 /// Lets an exactly sampled law give one point at a time from any `rand` generator.

@@ -1,8 +1,7 @@
 //! Means over a law, with the interval that its kind of draws calls for.
 
 use isotrope_numerics::{
-    Estimate, Goal, Moments, Points, Seed, Stream, Tally, Values, estimate_means,
-    for_blocks_in_order, interval,
+    Estimate, Goal, Moments, Points, Seed, Stream, Values, estimate_means, means_of_blocks,
 };
 
 use crate::Law;
@@ -20,25 +19,12 @@ pub fn means_over(
 ) -> Vec<Estimate> {
     let count = Points::block_count(law.dim()).min(per_block);
     if let Some(rows) = law.row_count() {
-        let mut tallies = vec![Tally::default(); values.len()];
         let block = |mut stream: Stream| {
             let points = law.rows(stream.block() as usize * count, count);
-            points
-                .map(|points| summarise(&points, &mut stream))
-                .unwrap_or_default()
+            points.map_or_else(Vec::new, |points| summarise(&points, &mut stream))
         };
-        let Ok(()) =
-            for_blocks_in_order(seed, 0..rows.div_ceil(count as u64), block, |summaries| {
-                tallies
-                    .iter_mut()
-                    .zip(summaries)
-                    .for_each(|(tally, block)| tally.push(block));
-                Ok::<(), std::convert::Infallible>(())
-            });
-        let error_rate = goal.error_rate() / values.len() as f64;
-        let estimate =
-            |(tally, &values)| interval(tally, law.dependence(), values, error_rate, None);
-        return tallies.iter().zip(values).map(estimate).collect();
+        let extent = (rows.div_ceil(count as u64), goal.error_rate());
+        return means_of_blocks(seed, law.dependence(), values, extent, block);
     }
     estimate_means(seed, law.dependence(), values, goal, |mut stream| {
         let (mut jitter, mut points) = (stream.fork(), Points::zeros(count, law.dim()));

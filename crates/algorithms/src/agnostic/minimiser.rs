@@ -22,8 +22,8 @@ pub trait ErrorMinimiser {
     fn hypothesis(&self) -> Hypothesis;
 }
 
-/// `None` for halfspaces above the plane, where the problem is NP-hard.
-pub(crate) fn exact_minimiser(class: &Class, dim: usize) -> Option<Box<dyn ErrorMinimiser>> {
+/// The exact minimiser, before any label; `None` for halfspaces above the plane, where that is NP-hard.
+pub fn exact_minimiser(class: &Class, dim: usize) -> Option<Box<dyn ErrorMinimiser>> {
     Some(match class {
         Class::Thresholds => Box::new(Sweep::<2, 2>::new([false, true])),
         Class::Intervals => Box::new(Sweep::<3, 3>::new([false, true, false])),

@@ -14,6 +14,6 @@ pub use abstention::Abstention;
 pub use candidates::{Candidates, Costed};
 pub(crate) use hinge::Hinge;
 pub use members::Members;
-pub use minimiser::ErrorMinimiser;
-pub(crate) use minimiser::{exact_minimiser, listed_minimiser};
+pub(crate) use minimiser::listed_minimiser;
+pub use minimiser::{ErrorMinimiser, exact_minimiser};
 pub use outliers::outlier_weights;

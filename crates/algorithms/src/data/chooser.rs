@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 
 use isotrope_numerics::{Seed, simd};
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use super::model::{Model, spaced};
 use crate::Pool;
@@ -37,8 +37,8 @@ impl Chooser {
         self.labelled.insert(hash(x.iter().copied()));
     }
 
-    /// The `count` open items nearest to the boundary, with copies of others last. Rows that are
-    /// equally near, as all are before any label, come in an order that `seed` fixes.
+    /// The `count` open items nearest to the boundary, and apart from them copies of others, to make
+    /// up for too few. Rows that are equally near, as all are at first, come in the order of `seed`.
     fn candidates(
         &self,
         posterior: &Posterior,
@@ -46,7 +46,7 @@ impl Chooser {
         is_open: impl Fn(usize) -> bool,
         count: usize,
         seed: Seed,
-    ) -> Vec<usize> {
+    ) -> [Vec<usize>; 2] {
         let mut ranked: Vec<(f64, usize)> = Vec::new();
         let mut stream = seed.stream(posterior.labels() as u64);
         for (start, block) in pool.blocks() {
@@ -73,21 +73,13 @@ impl Chooser {
             (next, rest) = rest.split_at_mut(taken);
             for &(_, item) in &*next {
                 let key = hash(pool.point(item));
-                if !self.labelled.contains(&key) && seen.insert(key) {
-                    &mut distinct
-                } else {
-                    &mut copies
-                }
-                .push(item);
+                let is_new = !self.labelled.contains(&key) && seen.insert(key);
+                if is_new { &mut distinct } else { &mut copies }.push(item);
             }
         }
         distinct.truncate(count);
-        distinct.extend(
-            copies
-                .into_iter()
-                .take(if distinct.len() < count { count } else { 0 }),
-        );
-        distinct
+        copies.truncate(if distinct.len() < count { count } else { 0 });
+        [distinct, copies]
     }
 
     /// Up to `batch` open items, best first. Each is chosen as if those before it had labels.
@@ -99,26 +91,13 @@ impl Chooser {
         batch: usize,
         seed: Seed,
     ) -> Vec<usize> {
-        let items = self.candidates(
-            &model.posterior,
-            pool,
-            is_open,
-            CANDIDATES.max(8 * batch),
-            seed,
-        );
+        let count = CANDIDATES.max(8 * batch);
+        let [distinct, copies] = self.candidates(&model.posterior, pool, is_open, count, seed);
+        let mut ln_novelties = [vec![0.0; distinct.len()], vec![-1e9; copies.len()]].concat();
+        let (items, mut chosen) = ([distinct, copies].concat(), Vec::new());
         let (metric, (first, means)) = (metric(model, pool), model.images(pool, &items));
         // Each column is S⁻ᵀ·Σ·x for the covariance Σ that the picks so far would leave.
-        let (mut images, mut weighed, mut seen) = (first.clone(), &metric * &first, HashSet::new());
-        let is_new = |&item: &usize| {
-            let key = hash(pool.point(item));
-            if !self.labelled.contains(&key) && seen.insert(key) {
-                0.0
-            } else {
-                -1e9
-            }
-        };
-        let (mut ln_novelties, mut chosen): (Vec<f64>, _) =
-            (items.iter().map(is_new).collect(), Vec::new());
+        let (mut images, mut weighed) = (first.clone(), &metric * &first);
         while chosen.len() < batch.min(items.len()) {
             let weigh = |place: usize| {
                 let variance = images.column(place).dot(&first.column(place)).max(1e-300);
@@ -138,7 +117,7 @@ impl Chooser {
                 ]
             };
             let weights: Vec<[f64; 3]> = (0..items.len()).map(weigh).collect();
-            let best = DVector::from_fn(items.len(), |place, _| weights[place][0]).imax();
+            let best = simd::index_of_greatest(weights.iter().map(|weight| weight[0]));
             chosen.push(items[best]);
             // Σ loses information·Σx·xᵀΣ, the variance of the move of the mean.
             let (image, [_, information, variance]) =

@@ -8,7 +8,7 @@ mod model;
 mod score;
 mod simulation;
 
-use isotrope_numerics::{Points, require};
+use isotrope_numerics::{Points, require, require_moderate};
 
 use crate::LearnError;
 pub use labelling::Labelling;
@@ -36,12 +36,7 @@ impl<'a> Matrix<'a> {
             values.len() % columns,
             ..=0,
         )?;
-        if let Some(&value) = values
-            .iter()
-            .find(|value| !(-1e100..=1e100).contains(*value))
-        {
-            require("each number of a data set", value, -1e100..=1e100)?;
-        }
+        require_moderate("each number of a data set", values)?;
         Ok(Self { values, columns })
     }
 

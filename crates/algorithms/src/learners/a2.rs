@@ -1,6 +1,6 @@
 //! A², of Balcan, Beygelzimer and Langford: label the region of disagreement until it has halved.
 
-use isotrope_numerics::{Dependence, Moments, Tally, Values, interval};
+use isotrope_numerics::share_of_trials;
 
 use super::bounds::{self, Deviations, Incumbent};
 use super::{Entry, Needs};
@@ -55,16 +55,7 @@ impl A2 {
             self.deviations.uniform(n, level / 2.0)
         };
         let best = self.candidates.prune(&self.sample, 2.0 * deviation * n);
-        let mut tally = Tally::default();
-        tally.push(Moments::of_hits(n as u64, self.looked_at));
-        let mass = interval(
-            &tally,
-            Dependence::Independent,
-            Values::Indicator,
-            level / 2.0,
-            None,
-        )
-        .upper;
+        let mass = share_of_trials(n as u64, self.looked_at, level / 2.0).upper;
         // Errors on n labels are resolved no finer than 1/n.
         self.is_finished =
             mass * (2.0 * deviation).clamp(n.recip(), 1.0) <= self.deviations.task.accuracy.goal();

@@ -138,9 +138,7 @@ impl Iwal {
             let (x, positive) = &labels[(self.coins.uniform() * labels.len() as f64) as usize];
             self.add_losses(&mut losses, x, *positive, 1.0);
         }
-        (0..losses.len())
-            .min_by(|&a, &b| losses[a].total_cmp(&losses[b]))
-            .unwrap_or(0)
+        simd::index_of_greatest(losses.iter().map(|loss| -loss))
     }
 }
 

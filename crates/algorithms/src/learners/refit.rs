@@ -6,7 +6,7 @@ use isotrope_numerics::simd;
 use super::{Entry, Needs};
 use crate::recipe::{Built, Options};
 use crate::shortlist::Shortlist;
-use crate::vector::{scaled, unit};
+use crate::vector::{ray, scaled};
 use crate::{Cone, Hypothesis, Learner, Query, Stop, Supply, Task, VersionSpace};
 
 pub(super) const MAXMIN: Entry = Entry {
@@ -37,7 +37,9 @@ fn build(by_ratio: bool, options: &Options, task: &Task) -> Built {
         cone: Cone::new(task.dim),
         by_ratio,
         nearest,
-        live: None,
+        live: (0..task.access.size() as u32)
+            .map(|item| (item, f32::INFINITY))
+            .collect(),
     }))
 }
 
@@ -46,68 +48,97 @@ struct Refit {
     by_ratio: bool,
     /// If given, only so many points nearest to the boundary are candidates.
     nearest: Option<usize>,
-    /// The items not yet known to be decided.
-    live: Option<Vec<u32>>,
+    /// The items not yet known to be decided, each with a bound on its smaller margin. More labels
+    /// only lower that, so an item is weighed again only when the best has fallen as far.
+    live: Vec<(u32, f32)>,
+}
+
+/// A refit goes on until the margin is known to be below this share of what could win, so that its
+/// bound lasts for some labels.
+const DEPTH: f64 = 0.6;
+
+/// The least margin that the centre's own label leaves, at a point of this `height` when the margin is
+/// m. A step of (m − height)/2 towards the point shows it.
+fn least_kept(margin: f64, height: f64) -> f64 {
+    let step = (margin.min(1.0) - height).max(0.0) / 2.0;
+    (margin.min(1.0) - step) / (1.0 + step)
 }
 
 impl Refit {
-    /// The score of the unit vector `x`: 0 if it is decided, and `None` if it is at most `best`.
-    fn score(&mut self, x: &[f64], w: &[f64], best: f64) -> Option<f64> {
-        let (along, margin) = (scaled(x, simd::dot(w, x).signum()), self.cone.margin());
-        // The label that w gives leaves a margin of at least that of w itself.
-        let least = if self.by_ratio {
-            best * margin.min(simd::dot(w, &along))
-        } else {
-            best
+    /// A `bound` on the smaller margin of `x`, made tighter if it could score above `best`, and
+    /// then its score. The bound is 0 for a point that is decided.
+    fn weigh(
+        &mut self,
+        x: impl Iterator<Item = f64>,
+        w: &[f64],
+        bound: f64,
+        best: f64,
+    ) -> (f64, f64) {
+        let (margin, by_ratio) = (self.cone.margin(), self.by_ratio);
+        // The smaller margin that a point at this height needs.
+        let bar = |height| {
+            if by_ratio {
+                best * least_kept(margin, height)
+            } else {
+                best
+            }
         };
-        let against = self.cone.margin_with(&scaled(&along, -1.0), least)?;
-        if against == 0.0 {
-            return Some(0.0);
+        if bound <= bar(0.0) {
+            return (bound, 0.0);
         }
-        let with = self
-            .cone
-            .margin_with(&along, if self.by_ratio { best * against } else { best })?;
-        Some(
-            with.min(against)
-                / if self.by_ratio {
-                    with.max(against)
-                } else {
-                    1.0
-                },
-        )
+        let x: Vec<f64> = x.collect();
+        let Some(along) = ray(&x, simd::dot(w, &x) >= 0.0) else {
+            return (0.0, 0.0);
+        };
+        let bar = bar(simd::dot(w, &along));
+        if bound <= bar {
+            return (bound, 0.0);
+        } else if self.cone.dismisses(&along) {
+            return (0.0, 0.0);
+        }
+        let against = self.cone.margin_with(&scaled(&along, -1.0), DEPTH * bar);
+        if against <= bar {
+            return (against, 0.0);
+        }
+        let with = self.cone.margin_with(&along, DEPTH * bar);
+        let (smaller, larger) = (with.min(against), with.max(against));
+        let score = if by_ratio { smaller / larger } else { smaller };
+        (smaller, if smaller > bar { score } else { 0.0 })
     }
 }
 
 impl Learner for Refit {
     fn ask(&mut self, supply: &mut Supply<'_>) -> Result<Query, Stop> {
         let (pool, w) = (supply.as_pool().ok_or(Stop::Exhausted)?, self.cone.centre());
-        let mut best: Option<(f64, usize)> = None;
-        // Weighs an item, and says whether it may still be disputed.
-        let weigh = |learner: &mut Self, best: &mut Option<(f64, usize)>, item: usize| {
-            let x = unit(&pool.point(item).collect::<Vec<_>>());
-            let Some(x) = x.filter(|x| supply.is_open(item) && !learner.cone.dismisses(x)) else {
-                return false;
-            };
-            let bar = best.map_or(0.0, |best| best.0 * (1.0 + 1e-12));
-            let score = learner.score(&x, &w, bar);
-            if let Some(score) = score.filter(|&score| score > bar) {
-                *best = Some((score, item));
+        let (mut best, mut chosen) = (0.0, None);
+        let mut consider = |learner: &mut Self, item: usize, bound: f64| {
+            if !supply.is_open(item) {
+                return 0.0;
             }
-            score != Some(0.0)
+            let (bound, score) = learner.weigh(pool.point(item), &w, bound, best);
+            if score > best * (1.0 + 1e-12) {
+                (best, chosen) = (score, Some(item));
+            }
+            bound
         };
-        // The nearest points set a bar that cuts most other refits short.
-        for &item in Shortlist::new(supply, &w, self.nearest.unwrap_or(16), pool.size()).items() {
-            weigh(self, &mut best, item);
+        // The nearest points set a bar that spares most others a refit.
+        let nearest = Shortlist::new(supply, &w, self.nearest.unwrap_or(16), pool.size());
+        let mut is_disputed = false;
+        for &item in nearest.items() {
+            is_disputed |= consider(self, item, f64::INFINITY) > 0.0;
         }
-        if self.nearest.is_none() || best.is_none() {
-            let mut live = self
-                .live
-                .take()
-                .unwrap_or_else(|| (0..pool.size() as u32).collect());
-            live.retain(|&item| weigh(self, &mut best, item as usize));
-            self.live = Some(live);
+        if self.nearest.is_none() || !is_disputed {
+            let mut live = std::mem::take(&mut self.live);
+            live.retain_mut(|(item, bound)| {
+                let exact = consider(self, *item as usize, (*bound).into());
+                if exact < f64::from(*bound) {
+                    *bound = (exact as f32).next_up();
+                }
+                exact > 0.0
+            });
+            self.live = live;
         }
-        supply.take(best.ok_or(Stop::Settled)?.1)
+        supply.take(chosen.ok_or(Stop::Settled)?)
     }
 
     fn tell(&mut self, x: &[f64], positive: bool) {

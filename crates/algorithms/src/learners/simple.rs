@@ -32,18 +32,15 @@ struct Simple {
 impl Learner for Simple {
     fn ask(&mut self, supply: &mut Supply<'_>) -> Result<Query, Stop> {
         let (pool, w) = (supply.as_pool().ok_or(Stop::Exhausted)?, self.cone.centre());
-        // A list outlasts a step of w only when it reaches several margins from the boundary.
-        let share = 8.0 * self.cone.margin() * (w.len() as f64).sqrt();
-        let count = if share < 1.0 / 16.0 {
-            256 + (share * pool.size() as f64) as usize
-        } else {
-            1
-        };
+        // A label moves w by about the margin.
         let (list, height, place) =
-            Shortlist::nearest_of_all(&mut self.shortlist, supply, &w, count)
+            Shortlist::nearest_of_all(&mut self.shortlist, supply, &w, self.cone.margin())
                 .ok_or(Stop::Settled)?;
-        // A point within the margin is disputed. Otherwise go on only if some point is.
-        if height > self.cone.margin() * (1.0 - 1e-6) {
+        // A point within the margin is disputed. Otherwise go on only if some point is. The nearest
+        // are tried first, since the others are cheaper to decide when the cone is thinner.
+        let is_within = height <= self.cone.margin() * (1.0 - 1e-6);
+        let is_disputed = |(_, place)| self.cone.disputes(list.points.row(place));
+        if !is_within && !list.nearest(&w, 16).into_iter().any(is_disputed) {
             let is_disputed = |&item: &usize| {
                 supply.is_open(item) && self.cone.disputes(&pool.point(item).collect::<Vec<_>>())
             };

@@ -3,7 +3,7 @@
 use super::{Entry, Needs};
 use crate::agnostic::Hinge;
 use crate::shortlist::Shortlist;
-use crate::vector::{direction, norm, ray};
+use crate::vector::{direction, distance, norm, ray};
 use crate::{Hypothesis, Learner, Query, Screen, Stop, Supply};
 
 pub(super) const ENTRY: Entry = Entry {
@@ -22,6 +22,7 @@ pub(super) const ENTRY: Entry = Entry {
             c,
             w: direction(&vec![0.0; task.dim]),
             margin: f64::INFINITY,
+            step: 1.0,
             shortlist: None,
             has_seen: [false; 2],
         }))
@@ -33,6 +34,8 @@ struct SoftSimple {
     c: f64,
     w: Vec<f64>,
     margin: f64,
+    /// The running mean of how far a label moves w.
+    step: f64,
     shortlist: Option<Shortlist>,
     /// Whether each label has come up. Until both have, it asks in order.
     has_seen: [bool; 2],
@@ -44,7 +47,7 @@ impl Learner for SoftSimple {
             return supply.find(&Screen::All, |_| true);
         }
         let (list, height, place) =
-            Shortlist::nearest_of_all(&mut self.shortlist, supply, &self.w, 256)
+            Shortlist::nearest_of_all(&mut self.shortlist, supply, &self.w, self.step)
                 .ok_or(Stop::Exhausted)?;
         // The usual rule for stopping: no point is left inside the margin.
         if height >= self.margin {
@@ -57,6 +60,7 @@ impl Learner for SoftSimple {
         self.has_seen[usize::from(positive)] = true;
         self.hinge.push(&ray(x, positive).unwrap_or_default(), 1.0);
         let v = self.hinge.solve(self.c);
+        self.step += (distance(&direction(v), &self.w) - self.step) / 4.0;
         (self.w, self.margin) = (direction(v), norm(v).recip());
     }
 

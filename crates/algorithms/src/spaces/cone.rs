@@ -4,7 +4,7 @@ use isotrope_numerics::{Rows, simd};
 
 use super::VersionSpace;
 use super::frame::Frame;
-use super::projection::{Failure, Projection};
+use super::projection::{Conflict, Projection};
 use crate::vector::{across, direction, norm, ray, scaled, unit};
 use crate::{Hypothesis, Screen};
 
@@ -54,7 +54,7 @@ impl Cone {
 
     fn settle(&mut self) {
         while std::mem::take(&mut self.pending) {
-            if let Err(Failure::Conflict(index)) = self.widest.solve(&self.rays, f64::INFINITY) {
+            if let Err(Conflict(index)) = self.widest.solve(&self.rays, f64::INFINITY) {
                 self.rays.remove(index);
                 let rays = std::mem::replace(&mut self.rays, Rows::new(0));
                 *self = Self {
@@ -78,28 +78,21 @@ impl Cone {
         norm(self.widest.point()).recip()
     }
 
-    /// The margin that one more unit `ray` would leave: 0 if it conflicts, and `None` once it is
-    /// known to be below `least`.
-    pub(crate) fn margin_with(&mut self, ray: &[f64], least: f64) -> Option<f64> {
+    /// The margin that one more unit `ray` would leave, which is 0 if it conflicts. A result below
+    /// `least` may be only an upper bound.
+    pub(crate) fn margin_with(&mut self, ray: &[f64], least: f64) -> f64 {
         let margin = self.margin();
         if self.widest.meets(ray) {
-            return Some(margin);
+            return margin;
         }
-        let (mut refit, limit) = (self.widest.clone(), least.recip());
+        let mut refit = self.widest.clone();
         if !refit.enforce(ray) {
-            return Some(0.0);
-        }
-        if norm(refit.point()) > limit {
-            return None;
+            return 0.0;
         }
         self.rays.push(ray);
-        let outcome = refit.solve(&self.rays, limit);
+        let is_met = refit.solve(&self.rays, least.recip()).is_ok();
         self.rays.remove(self.rays.len() - 1);
-        match outcome {
-            Ok(()) => Some(norm(refit.point()).recip()),
-            Err(Failure::Conflict(_)) => Some(0.0),
-            Err(Failure::TooFar) => None,
-        }
+        f64::from(is_met) / norm(refit.point())
     }
 
     /// A unit normal on the cone's boundary whose angle to the unit vector `from` is locally

@@ -14,14 +14,8 @@ const DEPENDENT: f64 = 1e-14;
 /// Rays of more numbers than this are scanned only to pick a working set that fits the cache.
 const CACHED: usize = 150_000;
 
-/// Why a projection was given up. The state is then of no further use.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Failure {
-    /// The ray at this index cannot be met along with the others.
-    Conflict(usize),
-    /// The point went farther from the origin than was allowed.
-    TooFar,
-}
+/// The ray at this index cannot be met along with the others. The state is then of no further use.
+pub(crate) struct Conflict(pub usize);
 
 #[derive(Clone)]
 pub(crate) struct Projection {
@@ -75,8 +69,8 @@ impl Projection {
         simd::dot(ray, &self.point) >= self.least_product()
     }
 
-    /// Meets the constraints of all `rays`, unless that takes the point beyond the norm `limit`.
-    pub fn solve(&mut self, rays: &Rows, limit: f64) -> Result<(), Failure> {
+    /// Meets the constraints of all `rays`, or stops once the point is beyond the norm `limit`.
+    pub fn solve(&mut self, rays: &Rows, limit: f64) -> Result<(), Conflict> {
         let dim = rays.dim();
         // A scan of many rays costs as much as many steps, so it picks several.
         let is_long = rays.len() > 12 * dim && rays.len() * dim > CACHED;
@@ -87,6 +81,9 @@ impl Projection {
         };
         // Rounding could make the method cycle at a degenerate vertex, where any of the cycle will do.
         for _ in 0..100 * (dim + 10) {
+            if limit < f64::INFINITY && norm(&self.point) > limit {
+                break;
+            }
             let least = self.least_product();
             let tightest = lowest(
                 &rays.dots(&self.point),
@@ -105,18 +102,12 @@ impl Projection {
                     .iter()
                     .for_each(|&(_, index)| working.push(rays.row(index)));
                 self.solve(&working, limit)
-                    .map_err(|failure| match failure {
-                        Failure::Conflict(place) => Failure::Conflict(tightest[place].1),
-                        other => other,
-                    })?;
+                    .map_err(|Conflict(place)| Conflict(tightest[place].1))?;
                 continue;
             }
             for (_, index) in tightest {
                 if !self.enforce(rays.row(index)) {
-                    return Err(Failure::Conflict(index));
-                }
-                if limit < f64::INFINITY && norm(&self.point) > limit {
-                    return Err(Failure::TooFar);
+                    return Err(Conflict(index));
                 }
             }
         }

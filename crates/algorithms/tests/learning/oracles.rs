@@ -2,7 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use isotrope_algorithms::agnostic::{Abstention, Candidates, Costed, Members, outlier_weights};
+use isotrope_algorithms::agnostic::{
+    Abstention, Candidates, Costed, Members, exact_minimiser, outlier_weights,
+};
 use isotrope_algorithms::{Accuracy, Class, Hypothesis, Trial};
 use isotrope_disagreement::FiniteClass;
 use isotrope_numerics::Seed;
@@ -77,8 +79,10 @@ fn seeded() -> QuickCheck {
 fn each_incremental_minimiser_equals_brute_force() {
     fn property(labels: Vec<(u8, bool, u8)>) -> bool {
         classes().into_iter().all(|(class, all, points)| {
-            let (mut minimiser, mut added) =
-                (class.error_minimiser(points[0].len()).unwrap(), Vec::new());
+            let (mut minimiser, mut added) = (
+                exact_minimiser(&class, points[0].len()).unwrap(),
+                Vec::new(),
+            );
             labels.iter().all(|&(index, positive, weight)| {
                 let x = &points[usize::from(index) % 12];
                 let can_be_forced = minimiser.least_given(x)[usize::from(positive)].is_finite();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use isotrope_numerics::{Points, Stream};
+use isotrope_numerics::{Points, Stream, simd};
 use isotrope_sampling::{ChordFinder, Fibration, Law};
 use nalgebra::{DMatrix, DVector};
 
@@ -37,6 +37,17 @@ pub(super) struct Fibre {
     pub sharpness: f64,
     /// Its weight. The weights of a sample add up to about 1.
     pub mass: f64,
+}
+
+impl Fibre {
+    /// The scaled position at each of `slides` beyond the crossing: finite, even for a NaN.
+    #[inline(always)]
+    pub fn ends(self, slides: &[f32]) -> impl Iterator<Item = f64> {
+        let tame = |slide: f32| simd::greater(simd::lesser(slide.into(), 1e11), -1e11);
+        slides
+            .iter()
+            .map(move |&slide| (self.crossing + tame(slide)) * self.sharpness)
+    }
 }
 
 /// Weighted fibres.

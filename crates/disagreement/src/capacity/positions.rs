@@ -1,46 +1,83 @@
-//! The distribution function of the position on a fibre, as a table that SIMD can read.
+//! The distribution function of the position on a fibre, as a table.
+
+use super::fibres::Fibre;
 
 const CELLS: usize = 1 << 14;
 /// The relative error of a mass read from the table.
 pub(super) const TABLE_ERROR: f64 = 2e-4;
 
-/// A distribution function that is linear on equal cells of w = σ/(2 + |σ|) in (−1, 1).
-pub(super) struct Positions {
-    at_centre: Box<[f64; CELLS]>,
-    in_cell: Box<[f64; CELLS]>,
-}
-
 /// Cells per unit of w.
 const SCALE: f64 = CELLS as f64 / 2.0;
 
+/// A distribution function that is linear on equal cells of w = σ/(2 + |σ|) in (−1, 1).
+pub(super) struct Positions {
+    /// For each cell, the line's value at cell 0 and its rise a cell.
+    lines: Box<[[f64; 2]; CELLS]>,
+}
+
+/// Room for reading the table at many places at once.
+pub(super) struct Scratch(Vec<f64>, Vec<f64>, Vec<[f64; 2]>);
+
+impl Scratch {
+    pub fn new(count: usize) -> Self {
+        Self(vec![0.0; count], vec![0.0; count], vec![[0.0; 2]; count])
+    }
+}
+
+/// The place of σ in cells, and 1/(2 + |σ|).
+#[inline(always)]
+fn locate(sigma: f64) -> (f64, f64) {
+    let shrink = (2.0 + sigma.abs()).recip();
+    (sigma * shrink * SCALE + (SCALE - 0.5), shrink)
+}
+
+#[inline(always)]
+fn evaluate(place: f64, shrink: f64, [start, rise]: [f64; 2]) -> (f64, f64) {
+    (start + rise * place, rise * SCALE * 2.0 * shrink * shrink)
+}
+
 impl Positions {
     pub fn new(density: impl Fn(f64) -> f64) -> Self {
-        let (mut at_centre, mut in_cell) = (Box::new([0.0; CELLS]), Box::new([0.0; CELLS]));
-        let mut below = 0.0;
-        for cell in 0..CELLS {
+        let (mut lines, mut below) = (Box::new([[0.0; 2]; CELLS]), 0.0);
+        for (cell, line) in lines.iter_mut().enumerate() {
             let w = (cell as f64 + 0.5) / SCALE - 1.0;
             let stretch = (1.0 - w.abs()).recip();
-            in_cell[cell] = density(2.0 * w * stretch) * 2.0 * stretch * stretch / SCALE;
-            at_centre[cell] = below + in_cell[cell] / 2.0;
-            below += in_cell[cell];
+            let mass = density(2.0 * w * stretch) * 2.0 * stretch * stretch / SCALE;
+            *line = [below + mass * (0.5 - cell as f64), mass];
+            below += mass;
         }
-        Self { at_centre, in_cell }
+        Self { lines }
+    }
+
+    #[inline(always)]
+    fn line(&self, place: f64) -> [f64; 2] {
+        // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
+        self.lines[(place + (3_u64 << 51) as f64).to_bits() as usize % CELLS]
     }
 
     /// The distribution function and the density at σ, for |σ| below 2e15.
-    #[inline(always)]
     pub fn at(&self, sigma: f64) -> (f64, f64) {
-        // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
-        const ROUND: f64 = (3_u64 << 51) as f64;
-        let shrink = (2.0 + sigma.abs()).recip();
-        let place = sigma * shrink * SCALE + (SCALE - 0.5);
-        let rounded = place + ROUND;
-        let cell = rounded.to_bits() as usize % CELLS;
-        let mass = self.in_cell[cell];
-        (
-            self.at_centre[cell] + mass * (place - (rounded - ROUND)),
-            mass * SCALE * 2.0 * shrink * shrink,
-        )
+        let (place, shrink) = locate(sigma);
+        evaluate(place, shrink, self.line(place))
+    }
+
+    /// The same at each end on `fibre`. The table is read in a loop of its own, so the others vectorise.
+    #[inline(always)]
+    pub fn at_each<'a>(
+        &self,
+        fibre: Fibre,
+        slides: &[f32],
+        Scratch(places, shrinks, lines): &'a mut Scratch,
+    ) -> impl Iterator<Item = (f64, f64)> + use<'a> {
+        for ((place, shrink), sigma) in places.iter_mut().zip(&mut *shrinks).zip(fibre.ends(slides))
+        {
+            (*place, *shrink) = locate(sigma);
+        }
+        for (line, &place) in lines.iter_mut().zip(&*places) {
+            *line = self.line(place);
+        }
+        let parts = places.iter().zip(&*shrinks).zip(&*lines);
+        parts.map(|((&place, &shrink), &line)| evaluate(place, shrink, line))
     }
 }
 

@@ -77,7 +77,7 @@ impl<'a> RhoSampler<'a> {
             .row_count()
             .map_or(f64::MAX, |rows| (rows as f64 * boundary.near).max(1024.0));
         let affordable = affordable.min(of_rows as usize);
-        let searched_fibres = (effort * (400 * dim).clamp(4096, 8192) as f64) as usize;
+        let searched_fibres = (effort * (400 * dim).min(8192) as f64) as usize;
         let mut sampler = Self {
             positions: boundary
                 .is_spread()
@@ -87,7 +87,7 @@ impl<'a> RhoSampler<'a> {
                 searched_fibres.min(affordable),
                 seed.named("search").stream(0),
             ),
-            refinements: vec![(0.0, Refinement::CHOICES[0])],
+            refinements: vec![(0.0, Refinement::NONE)],
             fibres: ((1024.0 * effort) as usize).min(affordable),
             edges: even_edges(regions, 40.0),
             far_mass: 1.0,
@@ -176,7 +176,13 @@ impl<'a> RhoSampler<'a> {
 
     fn readings(&self, edges: &[f64], mut stream: Stream) -> Vec<Reading> {
         let fibres = self.boundary.sample(self.fibres, stream.fork());
-        let points = strata::points(&self.boundary, &fibres, self.heights, &mut stream);
+        // In a high dimension the metric orders the points no better, and costs d² a fibre.
+        let metric = self
+            .witnesses
+            .inverse_metric
+            .as_ref()
+            .filter(|metric| metric.nrows() <= MAX_REFINED_DIM);
+        let points = strata::points(&self.boundary, &fibres, metric, self.heights, &mut stream);
         let yardstick = Yardstick {
             boundary: &self.boundary,
             fibres: &fibres,
@@ -223,7 +229,7 @@ impl<'a> RhoSampler<'a> {
         self.refinements
             .iter()
             .rfind(|(from, _)| *from <= mass)
-            .map_or(Refinement::CHOICES[0], |stage| stage.1)
+            .map_or(Refinement::NONE, |stage| stage.1)
     }
 
     /// Measuring on more fibres shrinks the bias, which no number of batches can.
@@ -252,7 +258,7 @@ impl<'a> RhoSampler<'a> {
             .collect();
         let mut best = self.readings(&coarse, seed.stream(0));
         let mut from = 0.0;
-        for refinement in Refinement::CHOICES.into_iter().skip(1) {
+        for refinement in Refinement::CHOICES {
             self.refinements.push((from, refinement));
             let readings = self.readings(&coarse, seed.stream(0));
             // The mass brought inside a radius, with the rim blurred to quieten the count.
@@ -299,17 +305,12 @@ impl<'a> RhoSampler<'a> {
             for readings in &trials {
                 let mut start = 0.0;
                 for (mass, rho) in readings {
-                    from = if rho.value > radius {
-                        from.min(start)
+                    if rho.value > radius {
+                        from = from.min(start);
                     } else {
-                        from
-                    };
+                        to = to.max(start + mass);
+                    }
                     start += mass;
-                    to = if rho.value <= radius {
-                        to.max(start)
-                    } else {
-                        to
-                    };
                 }
             }
             // Strata widen gradually, so that no rare reading carries a large mass.

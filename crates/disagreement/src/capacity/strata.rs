@@ -14,7 +14,7 @@ pub(super) fn off_zero(height: f64) -> f64 {
 /// A weighted point on a fibre.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Pick {
-    /// The squared sine of its angle to the boundary.
+    /// The squared sine of its angle to the boundary, in the metric of the witnesses.
     nearness: f32,
     pub fibre: u32,
     /// v·x.
@@ -29,6 +29,7 @@ pub(super) struct Pick {
 pub(super) fn points(
     boundary: &Boundary<'_>,
     fibres: &Fibres,
+    inverse_metric: Option<&DMatrix<f32>>,
     heights: Scales,
     jitter: &mut Stream,
 ) -> Vec<Pick> {
@@ -42,16 +43,16 @@ pub(super) fn points(
         .map(|height| (height, each_side as f64 * heights.density(height)))
         .collect();
     let first = (jitter.uniform() * PATTERNS as f64) as usize;
-    let axis: Vec<f32> = boundary.axis.iter().map(|&k| k as f32).collect();
+    let axis = boundary.axis.map(|k| k as f32);
+    let dual_bases = inverse_metric.map(|inverse| inverse * &fibres.bases);
+    let dual_axis = inverse_metric.map_or(axis.clone(), |inverse| inverse * &axis);
+    let dot = |a: &[f32], b: &[f32]| simd::sum_pairs(a, b, |a, b| f64::from(a * b));
+    let stretch = dot(axis.as_slice(), dual_axis.as_slice());
+    let [bases, duals] = [&fibres.bases, dual_bases.as_ref().unwrap_or(&fibres.bases)]
+        .map(|columns| columns.as_slice().chunks_exact(axis.len()));
     let mut picks = Vec::new();
-    for (index, (fibre, base)) in fibres
-        .each
-        .iter()
-        .zip(fibres.bases.as_slice().chunks_exact(axis.len()))
-        .enumerate()
-    {
-        let [squares, lean] =
-            [base, &axis].map(|other| simd::sum_pairs(base, other, |a, b| f64::from(a * b)));
+    for (index, (fibre, (base, dual))) in fibres.each.iter().zip(bases.zip(duals)).enumerate() {
+        let (squares, lean) = (dot(base, dual), dot(base, dual_axis.as_slice()));
         let mut place = |height: f64, others: f64| {
             let slide = height / climb;
             let share = if boundary.is_spread() {
@@ -63,7 +64,7 @@ pub(super) fn points(
             };
             let height = off_zero(height);
             let nearness =
-                (height * height / (squares + slide * (2.0 * lean + slide))).abs() as f32;
+                (height * height / (squares + slide * (2.0 * lean + slide * stretch))).abs() as f32;
             if share > 0.0 {
                 picks.push(Pick {
                     nearness,

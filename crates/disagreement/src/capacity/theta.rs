@@ -1,6 +1,6 @@
 //! Θ(ε) by sampling: find the radius of the highest capacity, then score it on fresh draws.
 
-use isotrope_numerics::{Estimate, Goal, Seed};
+use isotrope_numerics::{Estimate, Goal, Seed, simd};
 use isotrope_sampling::Law;
 
 use super::estimate;
@@ -55,17 +55,8 @@ pub fn theta(
 
 /// The first radius, unless another is clearly higher.
 fn highest(curve: &[Estimate]) -> usize {
-    let best = (0..curve.len())
-        .max_by(|&a, &b| curve[a].value.total_cmp(&curve[b].value))
-        .unwrap_or(0);
-    if curve[best].value
-        > curve[0]
-            .value
-            .midpoint(curve[0].upper)
-            .min(1.05 * curve[0].value)
-    {
-        best
-    } else {
-        0
-    }
+    let best = simd::index_of_greatest(curve.iter().map(|capacity| capacity.value));
+    let Estimate { value, upper, .. } = curve[0];
+    let bar = value.midpoint(upper).min(1.05 * value);
+    if curve[best].value > bar { best } else { 0 }
 }

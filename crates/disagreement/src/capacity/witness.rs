@@ -24,26 +24,14 @@ pub(super) struct Refinement {
 }
 
 impl Refinement {
+    pub const NONE: Self = Self::new(0, 0.0);
     /// From the cheapest to the most thorough. Half a step takes three quarters of the gain and a
     /// quarter of the noise.
-    pub const CHOICES: [Self; 4] = [
-        Self {
-            steps: 0,
-            stride: 0.0,
-        },
-        Self {
-            steps: 1,
-            stride: 0.5,
-        },
-        Self {
-            steps: 4,
-            stride: 1.0,
-        },
-        Self {
-            steps: 10,
-            stride: 1.0,
-        },
-    ];
+    pub const CHOICES: [Self; 3] = [Self::new(1, 0.5), Self::new(4, 1.0), Self::new(10, 1.0)];
+
+    const fn new(steps: u32, stride: f32) -> Self {
+        Self { steps, stride }
+    }
 }
 
 /// The rule that gives each point its witness, on draws of its own.
@@ -53,7 +41,7 @@ pub(super) struct Witnesses<'a> {
     base_rows: DMatrix<f32>,
     positions: Positions,
     /// M⁻¹; `None` for the identity.
-    inverse_metric: Option<DMatrix<f32>>,
+    pub inverse_metric: Option<DMatrix<f32>>,
 }
 
 impl<'a> Witnesses<'a> {

@@ -4,11 +4,11 @@
 //! disagree in between. If (v − η)·k has changed sign they agree in between, but then the opposite
 //! separator disagrees there, and ρ takes the nearer of the two anyway.
 
-use isotrope_numerics::simd;
+use isotrope_numerics::simd::InstructionSet;
 use nalgebra::{DMatrix, DVector};
 
-use super::fibres::{Boundary, Fibre, Fibres};
-use super::positions::Positions;
+use super::fibres::{Boundary, Fibres};
+use super::positions::{Positions, Scratch};
 
 /// Fibres multiplied at a time, so that the products stay in the cache.
 const RUN: usize = 256;
@@ -25,15 +25,19 @@ pub(super) struct Yardstick<'a> {
     pub fibres: &'a Fibres,
 }
 
-/// ε from a product, kept within the reach of the table.
+/// Adds to each sum the mass of `fibre` up to its end, which has a share `below` of it behind, unless
+/// the fibre at `index` is the owner.
 #[inline(always)]
-fn slide(product: f32) -> f64 {
-    // Unlike `clamp`, this also removes a NaN.
-    f64::from(if product < 1e11 {
-        if product > -1e11 { product } else { -1e11 }
-    } else {
-        1e11
-    })
+fn add_between(
+    sums: &mut [f64],
+    (index, owners): (usize, &[u32]),
+    (mass, before): (f64, f64),
+    below: impl Iterator<Item = f64>,
+) {
+    for ((sum, &owner), below) in sums.iter_mut().zip(owners).zip(below) {
+        let between = mass * (below - before).abs();
+        *sum += if owner == index as u32 { 0.0 } else { between };
+    }
 }
 
 impl Yardstick<'_> {
@@ -45,47 +49,29 @@ impl Yardstick<'_> {
         tilts: &DMatrix<f32>,
         owners: &[u32],
     ) -> Vec<Distance> {
-        match positions {
-            Some(positions) => self.distances_by(
-                #[inline(always)]
-                |sigma| positions.at(sigma).0,
-                tilts,
-                owners,
-            ),
-            None => self.distances_by(|sigma| f64::from(sigma > 0.0), tilts, owners),
-        }
-    }
-
-    fn distances_by(
-        &self,
-        below: impl Fn(f64) -> f64 + Copy,
-        tilts: &DMatrix<f32>,
-        owners: &[u32],
-    ) -> Vec<Distance> {
         // Even and odd fibres are independent halves, so their difference is pure noise.
         let mut halves = [vec![0.0; owners.len()], vec![0.0; owners.len()]];
-        self.for_runs(tilts, |start, slides| {
-            for (index, slides) in (start..).zip(slides.as_slice().chunks_exact(owners.len())) {
-                let Fibre {
-                    crossing,
-                    mass,
-                    sharpness,
-                    ..
-                } = self.fibres.each[index];
-                let before = below(crossing * sharpness);
-                simd::update_from_two(
-                    &mut halves[index % 2],
-                    slides,
-                    owners,
-                    #[inline(always)]
-                    move |sum, product, owner| {
-                        let between =
-                            mass * (below((crossing + slide(product)) * sharpness) - before).abs();
-                        sum + if owner == index as u32 { 0.0 } else { between }
-                    },
-                );
-            }
-        });
+        let mut scratch = Scratch::new(owners.len());
+        self.for_runs(
+            tilts,
+            #[inline(always)]
+            |start, slides| {
+                for (index, slides) in (start..).zip(slides.as_slice().chunks_exact(owners.len())) {
+                    let (fibre, sums) = (self.fibres.each[index], &mut halves[index % 2]);
+                    if let Some(positions) = positions {
+                        let before = positions.at(fibre.crossing * fibre.sharpness).0;
+                        let below = positions
+                            .at_each(fibre, slides, &mut scratch)
+                            .map(|at| at.0);
+                        add_between(sums, (index, owners), (fibre.mass, before), below);
+                    } else {
+                        let before = f64::from(fibre.crossing > 0.0);
+                        let below = fibre.ends(slides).map(|end| f64::from(end > 0.0));
+                        add_between(sums, (index, owners), (fibre.mass, before), below);
+                    }
+                }
+            },
+        );
         let whole = self.whole();
         let [even, odd] = halves;
         let unit = self.boundary.unit_mass(whole);
@@ -118,42 +104,27 @@ impl Yardstick<'_> {
         let count = tilts.ncols();
         let (mut sums, mut leans) = (vec![0.0; count], vec![0.0_f32; count]);
         let mut gradients = DMatrix::zeros(count, tilts.nrows());
-        self.for_runs(tilts, |start, slides| {
-            let mut weights = slides.clone();
-            let columns = weights
-                .as_mut_slice()
-                .chunks_exact_mut(count)
-                .zip(slides.as_slice().chunks_exact(count));
-            for (
-                &Fibre {
-                    crossing,
-                    mass,
-                    sharpness,
-                    ..
-                },
-                (weights, slides),
-            ) in self.fibres.each[start..].iter().zip(columns)
-            {
-                let before = positions.at(crossing * sharpness).0;
-                simd::update_both(
-                    &mut sums,
-                    weights,
-                    #[inline(always)]
-                    move |sum, product| {
-                        let (below, density) =
-                            positions.at((crossing + slide(product)) * sharpness);
-                        (
-                            sum + mass * (below - before).abs(),
-                            ((mass * sharpness * density) as f32).copysign(product),
-                        )
-                    },
-                );
-                simd::update_from_two(&mut leans, weights, slides, |sum, weight, product| {
-                    sum + weight * product
-                });
-            }
-            gradients.gemm(1.0, &weights, &base_rows.rows(start, weights.ncols()), 1.0);
-        });
+        let mut scratch = Scratch::new(count);
+        self.for_runs(
+            tilts,
+            #[inline(always)]
+            |start, slides| {
+                // Each ε gives way to the weight of its point.
+                let columns = slides.as_mut_slice().chunks_exact_mut(count);
+                for (&fibre, slides) in self.fibres.each[start..].iter().zip(columns) {
+                    let before = positions.at(fibre.crossing * fibre.sharpness).0;
+                    let at_ends = positions.at_each(fibre, slides, &mut scratch);
+                    let totals = sums.iter_mut().zip(&mut leans).zip(slides);
+                    for (((sum, lean), slide), (below, density)) in totals.zip(at_ends) {
+                        let weight =
+                            ((fibre.mass * fibre.sharpness * density) as f32).copysign(*slide);
+                        *sum += fibre.mass * (below - before).abs();
+                        (*lean, *slide) = (*lean + weight * *slide, weight);
+                    }
+                }
+                gradients.gemm(1.0, slides, &base_rows.rows(start, slides.ncols()), 1.0);
+            },
+        );
         let Boundary { v, axis, climb, .. } = self.boundary;
         let mut gradients = gradients.transpose();
         gradients.ger(
@@ -175,7 +146,7 @@ impl Yardstick<'_> {
 
     /// Hands `visit` the index of the first of a run of fibres, and ε with a row for each tilt and
     /// a column for each fibre of the run.
-    fn for_runs(&self, tilts: &DMatrix<f32>, mut visit: impl FnMut(usize, &DMatrix<f32>)) {
+    fn for_runs(&self, tilts: &DMatrix<f32>, mut visit: impl FnMut(usize, &mut DMatrix<f32>)) {
         let axis = self.boundary.axis.map(|k| k as f32);
         let mut scaled = tilts.clone();
         for mut tilt in scaled.column_iter_mut() {
@@ -183,9 +154,10 @@ impl Yardstick<'_> {
         }
         let (rows, count) = (scaled.transpose(), self.fibres.each.len());
         for start in (0..count).step_by(RUN) {
-            visit(
-                start,
-                &(&rows * self.fibres.bases.columns(start, RUN.min(count - start))),
+            let mut slides = &rows * self.fibres.bases.columns(start, RUN.min(count - start));
+            InstructionSet::best().run(
+                #[inline(always)]
+                || visit(start, &mut slides),
             );
         }
     }

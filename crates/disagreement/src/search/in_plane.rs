@@ -4,8 +4,8 @@ use std::f64::consts::PI;
 
 use isotrope_numerics::quadrature::{COARSE, FINE};
 use isotrope_numerics::solve::{minimise, root};
-use isotrope_sampling::ExactPlane;
 use isotrope_sampling::planar::{Planar, Point};
+use isotrope_sampling::{ExactPlane, Law};
 use rayon::prelude::*;
 
 use super::{Constant, WIDEST_ACUTE_ANGLE};
@@ -55,21 +55,49 @@ pub(crate) fn least_margin(law: &dyn Planar, pose: Pose, c1: f64, tolerance: f64
     margin_for(|margin| ratio(law, pose, margin, tolerance), c1, tolerance)
 }
 
-/// The worst pair on `plane`, and the constant that it needs.
-pub(super) fn worst_pair(
+/// The worst pair on each exact plane of `law`, and the constant that it needs; the worst first.
+pub(super) fn worst_pairs(
+    law: &dyn Law,
+    constant: Constant,
+) -> Result<Vec<(Pair, f64)>, GeometryError> {
+    let (planes, sense) = (law.exact_planes(), constant.sense());
+    let turns = |plane: &ExactPlane, even| {
+        turns(
+            &*plane.marginal,
+            if law.is_rotation_invariant() { 1 } else { even },
+        )
+    };
+    let rough = |plane: &ExactPlane| match constant.c1() {
+        None => vec![thinnest_line(&*plane.marginal, &turns(plane, 180))],
+        Some(c1) => wide_margins(&*plane.marginal, c1, &turns(plane, 36)),
+    };
+    let rough: Vec<Vec<(Pose, f64)>> = planes.par_iter().map(rough).collect();
+    // What is left to gain near a rough pose is far below 3%, so only the leaders are refined.
+    let bar = 0.97 * highest(rough.concat()).1;
+    let finish = |(plane, poses): (&ExactPlane, Vec<(Pose, f64)>)| {
+        let refine = |(pose, value): (Pose, f64)| match constant.c1() {
+            Some(c1) if value >= bar => widest_margin(&*plane.marginal, c1, pose),
+            _ => (pose, value),
+        };
+        witness(
+            plane,
+            constant,
+            highest(poses.into_par_iter().map(refine).collect()),
+        )
+    };
+    let pairs = planes.par_iter().zip(rough).map(finish);
+    let mut pairs = pairs.collect::<Result<Vec<_>, _>>()?;
+    pairs.sort_by(|a, b| (sense * b.1).total_cmp(&(sense * a.1)));
+    Ok(pairs)
+}
+
+/// The pair of the whole law that has this pose on `plane`.
+fn witness(
     plane: &ExactPlane,
     constant: Constant,
-    rotation_invariant: bool,
+    (pose, value): (Pose, f64),
 ) -> Result<(Pair, f64), GeometryError> {
     let law = &*plane.marginal;
-    let (pose, value) = match constant.c1() {
-        None => thinnest_line(law, &turns(law, if rotation_invariant { 1 } else { 180 })),
-        Some(c1) => widest_margin(
-            law,
-            c1,
-            &turns(law, if rotation_invariant { 1 } else { 36 }),
-        ),
-    };
     // A limit at angle 0 is witnessed at the widest angle that shows it, which is easier to replay.
     let margin = constant.c1().map_or(0.0, |_| value);
     let limit = ratio(law, pose, margin, FINE);
@@ -151,62 +179,40 @@ fn thinnest_line(law: &dyn Planar, turns: &[f64]) -> (Pose, f64) {
     (pose, -value)
 }
 
-/// Raises the margin to what the current pair needs, then finds the pair with the greatest ratio at
-/// that margin, in turn. A skewed law has its worst at an angle well above zero.
-fn widest_margin(law: &dyn Planar, c1: f64, turns: &[f64]) -> (Pose, f64) {
+/// The poses that need the widest margins, each within about 0.002, and those margins. A skewed law
+/// has its worst at an angle well above zero.
+fn wide_margins(law: &dyn Planar, c1: f64, turns: &[f64]) -> Vec<(Pose, f64)> {
     const ANGLES: [f64; 13] = [
         -1.55, -1.2, -0.9, -0.6, -0.35, -0.15, 0.0, 0.15, 0.35, 0.6, 0.9, 1.2, 1.55,
     ];
-    let needed = |pose: Pose, tolerance| (pose, least_margin(law, pose, c1, tolerance));
-    let thin = highest(
-        turns
-            .par_iter()
-            .map(|&turn| needed([turn, 0.0], COARSE))
-            .collect(),
-    );
+    let needed = |pose: Pose| (pose, least_margin(law, pose, c1, COARSE));
+    let thin = highest(turns.par_iter().map(|&turn| needed([turn, 0.0])).collect());
     let starts = peaks(turns, &ANGLES, |pose| {
         ratio(law, pose, 0.97 * thin.1, COARSE)
     });
-    let refine = |start: Pose| {
-        let (mut best, mut step) = (needed(start, FINE), 0.005);
-        for _ in 0..12 {
-            let (pose, _) = minimise(
-                |pose| -ratio(law, pose, best.1, CLIMBING),
-                best.0,
-                step,
-                step * 1e-3,
-            );
-            let next = highest(vec![needed([pose[0], 0.0], FINE), needed(pose, FINE)]);
-            if next.1 <= best.1 * (1.0 + 1e-9) {
-                break;
-            }
-            (best, step) = (next, (step / 10.0).max(1e-5));
+    let climb = |start: Pose| {
+        let (_, margin) = needed(start);
+        let (pose, _) = minimise(|pose| -ratio(law, pose, margin, COARSE), start, 0.03, 2e-3);
+        highest(vec![(start, margin), needed(pose)])
+    };
+    let mut poses: Vec<_> = [thin.0].into_par_iter().chain(starts).map(climb).collect();
+    poses.dedup_by(|later, earlier| (later.1 - earlier.1).abs() < 1e-8);
+    poses
+}
+
+/// Raises the margin to what the current pair needs, then finds the pair with the greatest ratio at
+/// that margin, in turn.
+fn widest_margin(law: &dyn Planar, c1: f64, start: Pose) -> (Pose, f64) {
+    let needed = |pose: Pose| (pose, least_margin(law, pose, c1, FINE));
+    let (mut best, mut step) = (needed(start), 0.005);
+    for _ in 0..12 {
+        let fall = |pose| -ratio(law, pose, best.1, CLIMBING);
+        let (pose, _) = minimise(fall, best.0, step, step * 1e-3);
+        let next = highest(vec![needed([pose[0], 0.0]), needed(pose)]);
+        if next.1 <= best.1 * (1.0 + 1e-9) {
+            break;
         }
-        best
-    };
-    let roughly = |start: Pose| {
-        let margin = needed(start, COARSE);
-        let (pose, _) = minimise(
-            |pose| -ratio(law, pose, margin.1, COARSE),
-            start,
-            0.03,
-            2e-3,
-        );
-        highest(vec![margin, needed(pose, COARSE)])
-    };
-    let mut starts: Vec<_> = [thin.0]
-        .into_par_iter()
-        .chain(starts)
-        .map(roughly)
-        .collect();
-    // What is left to gain within 0.002 of a pose is far below this.
-    let leader = highest(starts.clone()).1;
-    starts.retain(|start| start.1 >= 0.97 * leader);
-    starts.dedup_by(|later, earlier| (later.1 - earlier.1).abs() < 1e-8);
-    highest(
-        starts
-            .into_par_iter()
-            .map(|start| refine(start.0))
-            .collect(),
-    )
+        (best, step) = (next, (step / 10.0).max(1e-5));
+    }
+    best
 }

@@ -5,14 +5,15 @@
 //! all planes. The draws that choose a pair never score it.
 
 mod ascent;
+mod climber;
 pub(crate) mod in_plane;
 mod reduced;
+mod starts;
 
 use std::f64::consts::FRAC_PI_2;
 
-use isotrope_numerics::{Estimate, Goal, Seed, require};
+use isotrope_numerics::{Goal, Seed, require, simd};
 use isotrope_sampling::{Law, Split};
-use rayon::prelude::*;
 
 use crate::wedge::{self, Wedge};
 use crate::{GeometryError, Pair, Plane};
@@ -62,6 +63,47 @@ impl Constant {
     }
 }
 
+/// The search for one constant.
+struct Search {
+    constant: Constant,
+    starts: Vec<Pair>,
+    finalists: Vec<Pair>,
+    /// The margin at which pairs compare: 0 for c.
+    margin: f64,
+}
+
+impl Search {
+    /// Begins with the `known` pairs, and the worst on each plane whose marginal is known.
+    fn new(law: &dyn Law, constant: Constant, known: &[Pair]) -> Result<Self, GeometryError> {
+        let exact = in_plane::worst_pairs(law, constant)?;
+        let needed = exact.first().map_or(1.0, |best| best.1);
+        let exact = exact.into_iter().map(|(pair, _)| pair);
+        let known = known
+            .iter()
+            .filter(|pair| pair.plane().v().len() == law.dim());
+        Ok(Self {
+            constant,
+            starts: known.clone().cloned().chain(exact.clone()).collect(),
+            finalists: exact.take(1).chain(known.cloned()).collect(),
+            margin: constant.c1().map_or(0.0, |_| needed),
+        })
+    }
+
+    /// The worst finalist. One that is scored exactly gives way only to one that is clearly worse.
+    fn choose(mut self, law: &dyn Law, seed: Seed) -> Result<Pair, GeometryError> {
+        let precision = self.constant.c1().map_or(0.003, |_| 0.02);
+        let goal = Goal::new(precision, 0.05)?.at_most(200_000_000 / law.cost());
+        let mut scores = Vec::new();
+        for pair in &self.finalists {
+            let wedges = [Wedge::new(pair.angle(), self.margin)?];
+            let ratio = wedge::ratios(Split::of(law).choose, pair.plane(), &wedges, seed, &goal)?;
+            let score = ratio[0].map(|ratio| self.constant.sense() * ratio);
+            scores.push(score.lower.midpoint(score.value));
+        }
+        Ok(self.finalists.swap_remove(simd::index_of_greatest(scores)))
+    }
+}
+
 /// The worst pair found for `constant`, under an isotropic law of dimension 2 or more.
 ///
 /// Above the plane, the `known` pairs of that dimension compete with what the search finds.
@@ -71,58 +113,28 @@ pub fn worst_pair(
     known: &[Pair],
     seed: Seed,
 ) -> Result<Pair, GeometryError> {
+    Ok(worst_pairs(law, &[constant], known, seed)?.swap_remove(0))
+}
+
+/// The [`worst_pair`] for each of `constants`, on draws that are made once for all.
+pub fn worst_pairs(
+    law: &dyn Law,
+    constants: &[Constant],
+    known: &[Pair],
+    seed: Seed,
+) -> Result<Vec<Pair>, GeometryError> {
     require("the dimension of a pair of separators", law.dim(), 2..)?;
-    let sense = constant.sense();
-    let planes = law.exact_planes();
-    let found = planes
-        .par_iter()
-        .map(|plane| in_plane::worst_pair(plane, constant, law.is_rotation_invariant()));
-    let mut exact: Vec<(Pair, f64)> = found.collect::<Result<_, _>>()?;
-    exact.sort_by(|a, b| (sense * b.1).total_cmp(&(sense * a.1)));
-    if let Some((pair, _)) = exact
-        .first()
-        .filter(|_| law.dim() == 2 || law.is_rotation_invariant())
-    {
-        return Ok(pair.clone());
-    }
-    let known = known
+    let searches = constants
         .iter()
-        .filter(|pair| pair.plane().v().len() == law.dim())
-        .cloned();
-    let starts = known
-        .clone()
-        .chain(exact.iter().map(|(pair, _)| pair.clone()));
-    let known_margin = exact.first().map(|best| best.1);
-    let (climbed, margin) =
-        ascent::climb(law, constant, starts, known_margin, seed.named("ascent"))?;
-    let ratio = |pair: &Pair, goal: &Goal<'_>| -> Result<Estimate, GeometryError> {
-        let wedge = Wedge::new(pair.angle(), margin)?;
-        let ratios = wedge::ratios(
-            Split::of(law).choose,
-            pair.plane(),
-            &[wedge],
-            seed.named("choice"),
-            goal,
-        )?;
-        Ok(ratios[0].map(|ratio| sense * ratio))
-    };
-    let precision = if constant == Constant::C { 0.003 } else { 0.02 };
-    let goal = Goal::new(precision, 0.05)?.at_most(200_000_000 / law.cost());
-    // A pair that can be scored exactly gives way only to one that is clearly worse.
-    let mut best: Option<(Pair, f64)> = None;
-    for pair in exact
-        .into_iter()
-        .take(1)
-        .map(|(pair, _)| pair)
-        .chain(known)
-        .chain(climbed)
-    {
-        let score = ratio(&pair, &goal)?;
-        let surely = score.lower.midpoint(score.value);
-        if best.as_ref().is_none_or(|best| surely > best.1) {
-            best = Some((pair, surely));
-        }
+        .map(|&constant| Search::new(law, constant, known));
+    let mut searches = searches.collect::<Result<Vec<_>, _>>()?;
+    if (law.dim() == 2 || law.is_rotation_invariant()) && !law.exact_planes().is_empty() {
+        return Ok(searches
+            .iter()
+            .map(|search| search.finalists[0].clone())
+            .collect());
     }
-    best.map(|best| best.0)
-        .ok_or(GeometryError::Zero("every start of the search"))
+    ascent::climb(law, &mut searches, seed.named("ascent"))?;
+    let choose = |search: Search| search.choose(law, seed.named("choice"));
+    searches.into_iter().map(choose).collect()
 }

@@ -13,10 +13,6 @@ use crate::laws::RowSet;
 use crate::whitening::{inverse_root, rotation_part};
 use crate::{Anisotropy, Assumptions, ChainReport, ChordFinder, Law, LawError, Sampler, Split};
 
-/// The draws that a block of work throws away. Its chains start where those of the survey ended,
-/// and a draw keeps about a fifth of the one before it.
-const BURN_IN: usize = 4;
-
 pub(super) struct Chained {
     name: String,
     pace: Pace,
@@ -44,14 +40,14 @@ fn survey_size(dim: usize, cost: f64) -> usize {
 }
 
 impl Chained {
-    /// Also gives the matrix that takes a separator in the hull to this law's coordinates.
+    /// Unless `raw`, also gives the matrix that takes a separator in the hull to this law's coordinates.
     pub fn new(
         name: &str,
         hull: &Hull,
         ellipsoid: DMatrix<f64>,
         raw: bool,
         seed: Seed,
-    ) -> Result<(Self, DMatrix<f64>), LawError> {
+    ) -> Result<(Self, Option<DMatrix<f64>>), LawError> {
         let dim = hull.body.dim();
         let mut rounding = Rounding::new(&hull.body, ellipsoid, seed.named("rounding"))?;
         let choose = |rounding: &mut Rounding, name: &str| {
@@ -81,12 +77,9 @@ impl Chained {
             cost: cost as u64 + 10 + (dim * (dim + rounding.body.rows() + 20) / 12) as u64,
             whitened: None,
         };
-        let separators = if raw {
-            DMatrix::identity(dim, dim)
-        } else {
-            law.whiten(&rounding, survey_size(dim, cost), seed.named("survey"))
-                .ok_or(LawError::Flat)?
-        };
+        let (draws, seed) = (survey_size(dim, cost), seed.named("survey"));
+        let whiten = || law.whiten(&rounding, draws, seed).ok_or(LawError::Flat);
+        let separators = (!raw).then(whiten).transpose()?;
         Ok((law, separators))
     }
 
@@ -105,10 +98,13 @@ impl Chained {
             map_into(block.matrix(), &self.transpose, &self.offset, &mut shown);
             values.extend_from_slice(shown.matrix().transpose().as_slice());
         }
+        let mut kept = RowSet::new(&self.name, values, mean.len(), Assumptions::MET);
+        // Neighbouring rows are from different chains.
+        kept.run = CHAINS;
         self.starts = survey.ends;
         self.whitened = Some(Whitened {
             body: rounding.body.seen_from(&mean, &frame),
-            kept: RowSet::new(&self.name, values, mean.len(), Assumptions::MET),
+            kept,
             axes,
         });
         Some((&rounding.frame * frame).transpose())
@@ -134,7 +130,7 @@ impl Law for Chained {
     fn sampler(&self, mut stream: Stream) -> Sampler<'_> {
         let group = (stream.uniform() * self.starts.len() as f64) as usize;
         let mut chains = self.starts[group].clone();
-        self.pace.burn_in(&mut chains, BURN_IN, &mut stream);
+        self.pace.burn_in(&mut chains, &mut stream);
         let mut draws = chains.clone();
         Box::new(move |points| {
             let count = points.count().next_multiple_of(CHAINS);

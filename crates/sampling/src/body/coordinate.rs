@@ -3,11 +3,11 @@
 //! SIMD runs across the chains, which all take the same axis. A step of [`Walk::run`] is a sweep
 //! over the axes, each of which costs O(rows).
 
-use isotrope_numerics::simd::InstructionSet;
+use isotrope_numerics::simd::{InstructionSet, lesser};
 use isotrope_numerics::{Points, Stream};
 use nalgebra::DMatrix;
 
-use super::polyhedron::{Polyhedron, lesser};
+use super::polyhedron::Polyhedron;
 use super::walk::{CHAINS, Walk, map_into};
 
 type Lanes = [f64; CHAINS];

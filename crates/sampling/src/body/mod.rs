@@ -74,13 +74,11 @@ impl Prepared {
             } else {
                 Density::isotropic(name, parts)
             }?;
-            let separators = DMatrix::from_fn(2, 2, |row, axis| {
-                law.separator([f64::from(axis == 0), f64::from(axis == 1)])[row]
-            });
-            Ok::<(Arc<dyn Law>, _), LawError>((Arc::new(law), separators))
+            let separators = law.separators();
+            Ok::<(Arc<dyn Law>, _), LawError>((Arc::new(law), Some(separators)))
         };
         if dim == 2
-            && let Ok((law, separators)) = planar(parts)
+            && let Ok((law, Some(separators))) = planar(parts)
         {
             return Ok(Self::new(law, separators));
         }
@@ -90,7 +88,7 @@ impl Prepared {
             1 if is_exact => {
                 let unit = ellipsoid.abs();
                 let body = hull.body.seen_from(&[0.0].to_vec().into(), &unit);
-                (Arc::new(Line::isotropic(name, body.parts())?), unit)
+                (Arc::new(Line::isotropic(name, body.parts())?), Some(unit))
             }
             2 if is_exact => planar(&hull.body.parts())?,
             _ => {
@@ -99,11 +97,9 @@ impl Prepared {
                 (Arc::new(law), separators)
             }
         };
-        let separators = if raw {
-            DMatrix::identity(dim, dim)
-        } else {
-            separators * hull.basis.transpose()
-        };
+        let separators = separators.map_or(DMatrix::identity(dim, dim), |own| {
+            own * hull.basis.transpose()
+        });
         Ok(Self {
             own_dim: hull.body.dim(),
             ..Self::new(law, separators)

@@ -18,22 +18,14 @@ const TESTED: usize = 256;
 /// The walks that `body` allows, the likelier winner first. Only a coordinate walk draws the level
 /// of a density at every move.
 pub(super) fn walks(body: &Polyhedron) -> impl Iterator<Item = Box<dyn Walk>> {
-    let billiard = (body.rows() <= Billiard::MAX_ROWS).then_some(true);
-    let order = if body.has_pieces() {
-        [Some(false), billiard]
-    } else {
-        [billiard, Some(false)]
-    };
-    order
-        .into_iter()
-        .flatten()
-        .map(|is_billiard| -> Box<dyn Walk> {
-            if is_billiard {
-                Box::new(Billiard::new(body))
-            } else {
-                Box::new(Coordinate::new(body))
-            }
-        })
+    type Maker = fn(&Polyhedron) -> Box<dyn Walk>;
+    let mut makers: Vec<Maker> = vec![|body| Box::new(Coordinate::new(body))];
+    if body.rows() <= Billiard::MAX_ROWS {
+        makers.insert(usize::from(body.has_pieces()), |body| {
+            Box::new(Billiard::new(body))
+        });
+    }
+    makers.into_iter().map(|make| make(body))
 }
 
 /// The direction in which `draws` move least from one to the next, against their spread. One slow
@@ -127,12 +119,7 @@ pub(super) fn until_mixed(pace: &mut Pace, groups: &mut [Points], seed: Seed) ->
     let mut attempt = 0;
     loop {
         let (draws, cost) = pace.draws(groups, TESTED, seed.numbered(attempt));
-        let each = over_quantities(&draws, |blocks| {
-            let chains = blocks.iter().flat_map(|block| {
-                (0..CHAINS).flat_map(|chain| block[chain..].iter().step_by(CHAINS))
-            });
-            Mixing::of(&chains.copied().collect::<Vec<_>>(), TESTED)
-        });
+        let each = over_quantities(&draws, |blocks| Mixing::of(&blocks, CHAINS));
         let worst = each.iter().fold(each[0], |worst, &next| worst.worse(next));
         attempt += 1;
         if worst.has_mixed() || attempt == 5 || 2.0 * cost > MAX_COST {

@@ -1,6 +1,7 @@
 //! Walls and pieces as one matrix.
 
-use isotrope_numerics::{Points, Stream, simd};
+use isotrope_numerics::simd::{self, lesser};
+use isotrope_numerics::{Points, Stream};
 use nalgebra::{DMatrix, DVector};
 
 use crate::{Chords, DensityParts, Piece, Wall};
@@ -123,10 +124,4 @@ impl Polyhedron {
         }
         Chords { back, forth }
     }
-}
-
-/// The lesser, or `known` if `new` is NaN. Unlike `min`, it is one instruction.
-#[inline(always)]
-pub(super) fn lesser(new: f64, known: f64) -> f64 {
-    if new < known { new } else { known }
 }

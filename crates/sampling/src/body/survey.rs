@@ -32,7 +32,7 @@ impl Survey {
                 starts[index % starts.len()].clone(),
                 seed.stream(index as u64),
             );
-            pace.burn_in(&mut chains, 4, &mut stream);
+            pace.burn_in(&mut chains, &mut stream);
             let (mut spread, mut kept, mut block) =
                 (Spread::new(dim), Vec::new(), Points::zeros(count, dim));
             for _ in 0..draws.div_ceil(GROUPS * count) {

@@ -49,10 +49,9 @@ impl Pace {
         cost / (each * CHAINS) as f64
     }
 
-    /// Lets the chains forget where they were.
-    pub fn burn_in(&self, chains: &mut Points, draws: usize, stream: &mut Stream) {
-        self.walk
-            .run(chains, self.steps, draws, stream, &mut |_| {});
+    /// Lets the chains forget where they were. A draw keeps about a fifth of the one before it.
+    pub fn burn_in(&self, chains: &mut Points, stream: &mut Stream) {
+        self.walk.run(chains, self.steps, 4, stream, &mut |_| {});
     }
 
     /// `each` draws of every chain, a block for each group, and the mean cost of a draw.

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use isotrope_numerics::elementary::ln;
 use isotrope_numerics::{Stream, require, simd};
 use rand::distr::Distribution;
 
@@ -13,11 +12,7 @@ impl Factor {
     /// The density e^(−t − 1) for t ≥ −1.
     pub fn exponential() -> Self {
         let factor = Self::new("exponential", standardised_gamma(1.0), |stream, out| {
-            stream.fill_map(
-                out,
-                #[inline(always)]
-                |u| -1.0 - ln(u),
-            );
+            stream.fill_ln(out, |u| (u, 1.0), |_, ln| -1.0 - ln);
         });
         Self {
             mode: Some(-1.0),

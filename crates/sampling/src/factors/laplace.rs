@@ -2,8 +2,6 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
 
-use isotrope_numerics::elementary::ln;
-
 use crate::{Factor, Univariate};
 
 impl Factor {
@@ -13,11 +11,8 @@ impl Factor {
             -SQRT_2 * t.abs() - LN_2 / 2.0
         });
         let factor = Self::new("laplace", law, |stream, out| {
-            stream.fill_map(
-                out,
-                #[inline(always)]
-                |u| (FRAC_1_SQRT_2 * ln((2.0 * u - 1.0).abs())).copysign(u - 0.5),
-            );
+            let signed = |u: f64, ln: f64| (FRAC_1_SQRT_2 * ln).copysign(u - 0.5);
+            stream.fill_ln(out, |u| ((2.0 * u - 1.0).abs(), 1.0), signed);
         });
         Self {
             slopes: vec![-SQRT_2, SQRT_2],

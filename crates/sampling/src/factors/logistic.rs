@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use isotrope_numerics::elementary::{ln, ln_ratio};
+use isotrope_numerics::elementary::ln;
 
 use crate::{Factor, Univariate};
 
@@ -16,11 +16,7 @@ impl Factor {
             decay - 2.0 * ln(1.0 + decay.exp()) - ln_scale
         });
         Self::new("logistic", law, move |stream, out| {
-            stream.fill_map(
-                out,
-                #[inline(always)]
-                move |u| scale * ln_ratio(u, 1.0 - u),
-            );
+            stream.fill_ln(out, |u| (u, 1.0 - u), move |_, ln| scale * ln);
         })
     }
 }

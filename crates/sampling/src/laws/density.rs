@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use isotrope_numerics::{Stream, require};
-use nalgebra::Matrix2;
+use isotrope_numerics::{Stream, require, require_moderate};
+use nalgebra::{DMatrix, Matrix2};
 use serde::{Deserialize, Serialize};
 
 use crate::planar::{Linear, LogLinear, Planar, Point};
@@ -73,9 +73,7 @@ impl DensityParts {
                     rule: format!("{first} 1 has {}", vector.len()),
                 });
             }
-            for &number in other.iter().chain([&offset]) {
-                require("each number of a density", number, -1e100..=1e100)?;
-            }
+            require_moderate("each number of a density", other.iter().chain([&offset]))?;
         }
         Ok(vector.len())
     }
@@ -160,11 +158,11 @@ impl Density {
         &self.planar
     }
 
-    /// The separator of this law that is w·(x − mean) in the written coordinates, or w·x if raw.
-    pub(crate) fn separator(&self, w: [f64; 2]) -> [f64; 2] {
+    /// What takes a separator in the written coordinates to this law's: the inverse transpose of
+    /// the whitening, up to a positive factor.
+    pub(crate) fn separators(&self) -> DMatrix<f64> {
         let [[a, c], [b, d]] = self.whitening.data.0;
-        // The inverse transpose, up to a positive factor.
-        [d * w[0] - c * w[1], a * w[1] - b * w[0]]
+        DMatrix::from_row_slice(2, 2, &[d, -c, -b, a])
     }
 }
 

@@ -1,6 +1,6 @@
 //! A law seen through a linear map.
 
-use isotrope_numerics::{Dependence, Points, Stream, require};
+use isotrope_numerics::{Dependence, Points, Stream, require, require_moderate};
 use nalgebra::DMatrix;
 
 use crate::{Assumptions, Law, LawError, Sampler};
@@ -17,9 +17,7 @@ impl<'a> LinearImage<'a> {
         for side in [matrix.nrows(), matrix.ncols()] {
             require("each side of the matrix", side, law.dim()..=law.dim())?;
         }
-        for &entry in matrix {
-            require("each entry of the matrix", entry, -1e100..=1e100)?;
-        }
+        require_moderate("each entry of the matrix", matrix)?;
         Ok(Self {
             law,
             transpose: matrix.transpose(),

@@ -18,6 +18,8 @@ pub(crate) struct RowSet {
     order: Arc<Vec<u32>>,
     range: std::ops::Range<usize>,
     parts: Option<Box<[Self; 2]>>,
+    /// The rows that are drawn together, to spare the cache: a power of two that divides their number.
+    pub run: usize,
 }
 
 impl RowSet {
@@ -31,6 +33,7 @@ impl RowSet {
             order: Arc::new((0..rows as u32).collect()),
             range: 0..rows,
             parts: None,
+            run: 1,
         }
     }
 
@@ -70,10 +73,15 @@ impl Law for RowSet {
     }
 
     fn sampler(&self, mut stream: Stream) -> Sampler<'_> {
-        let rows = self.range.len();
+        let (rows, mut start) = (self.range.len(), 0);
         Box::new(move |points| {
-            self.fill(points, |_| {
-                ((stream.uniform() * rows as f64) as usize).min(rows - 1)
+            self.fill(points, |index| {
+                let offset = index & (self.run - 1);
+                if offset == 0 {
+                    start =
+                        ((stream.uniform() * rows as f64) as usize).min(rows - 1) & !(self.run - 1);
+                }
+                start + offset
             })
         })
     }

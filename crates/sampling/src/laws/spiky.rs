@@ -47,7 +47,7 @@ impl Law for Spiky {
             rest.fill(0.0);
             for index in 0..count {
                 let spike = stream.random_range(0..2 * axes);
-                rest[spike / 2 * count + index] = if spike % 2 == 0 { length } else { -length };
+                rest[spike / 2 * count + index] = length * (1.0 - 2.0 * (spike % 2) as f64);
             }
         })
     }

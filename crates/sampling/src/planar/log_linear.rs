@@ -1,6 +1,6 @@
 //! Planar densities whose logarithm is piecewise linear, integrated in closed form.
 
-use isotrope_numerics::{Estimate, Method, Stream, require};
+use isotrope_numerics::{Estimate, Method, Stream, require, require_moderate};
 use nalgebra::{Matrix2, Rotation2};
 
 use super::cell::{Fan, Vertex, clip, fans};
@@ -28,9 +28,10 @@ impl LogLinear {
         require("the number of pieces", pieces.len(), ..=Self::MAX_PARTS)?;
         require("the number of walls", walls.len(), ..=Self::MAX_PARTS)?;
         for part in pieces.iter().chain(&walls) {
-            for number in [part.slope.x, part.slope.y, part.offset] {
-                require("each number of a density", number, -1e100..=1e100)?;
-            }
+            require_moderate(
+                "each number of a density",
+                part.slope.iter().chain([&part.offset]),
+            )?;
         }
         if pieces.is_empty() {
             pieces.push(Linear::new(Point::zeros(), 0.0));

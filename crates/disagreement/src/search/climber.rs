@@ -1,0 +1,142 @@
+//! One pair on its way up a smoothed ratio.
+
+use isotrope_numerics::Points;
+use isotrope_numerics::simd::{self, greater, lesser};
+use nalgebra::DVector;
+
+use super::{Constant, WIDEST_ACUTE_ANGLE};
+use crate::{GeometryError, Plane};
+
+pub(super) struct Climber {
+    pub plane: Plane,
+    pub angle: f64,
+    pub least_angle: f64,
+    /// The running mean of the smoothed ratio.
+    pub ratio: f64,
+    /// The running mean of the gradient's squared length, which sets the scale of a step.
+    pub steepness: f64,
+}
+
+/// Sums over draws of the smoothed ratio and its derivatives.
+pub(super) struct Slope {
+    pub ratio: f64,
+    pub by_margin: f64,
+    by_angle: f64,
+    by_v: DVector<f64>,
+    by_tilt: DVector<f64>,
+}
+
+impl Slope {
+    pub fn add(&mut self, other: Self) {
+        self.ratio += other.ratio;
+        self.by_margin += other.by_margin;
+        self.by_angle += other.by_angle;
+        self.by_v += other.by_v;
+        self.by_tilt += other.by_tilt;
+    }
+}
+
+impl Climber {
+    /// With s = v·x and y = −tilt·x > 0, a point is in the wedge when mα ≤ s ≤ y·tan α, and so for
+    /// −x. Adding noise to s, with density ∝ 1 − (x/h)² for the `bandwidth` h, turns that indicator
+    /// into a difference of distribution functions.
+    pub fn slope(&self, points: &Points, margin: f64, bandwidth: f64) -> Slope {
+        let [mut near, mut far] = [self.plane.v(), self.plane.tilt()].map(|w| points.project(w));
+        let (angle, tan, scale) = (self.angle, self.angle.tan(), bandwidth.recip());
+        let sides = far.clone();
+        // The noise that carries a point to each end of the wedge, in bandwidths.
+        simd::update_both(&mut near, &mut far, move |height, tilt| {
+            let (s, top) = (height * -1.0_f64.copysign(tilt), tilt.abs() * tan);
+            let reach = |end: f64| greater(lesser((end - s) * scale, 1.0), -1.0);
+            let is_open = top > margin * angle;
+            let ends = (reach(margin * angle), reach(top));
+            if is_open { ends } else { (1.0, 1.0) }
+        });
+        let below = |x: f64| x * (0.75 - 0.25 * x * x);
+        let density = move |x: f64| 0.75 * scale * (1.0 - x * x);
+        let ratio = simd::sum_pairs(&near, &far, |near, far| below(far) - below(near)) / angle;
+        let by_margin = -simd::sum(&near, density);
+        let by_tan = simd::sum_pairs(&far, &sides, move |far, tilt| density(far) * tilt.abs());
+        simd::update_from_two(&mut near, &far, &sides, move |near, far, tilt| {
+            (density(far) - density(near)) * 1.0_f64.copysign(tilt)
+        });
+        simd::update(&mut far, &sides, move |far, tilt| {
+            density(far).copysign(tilt)
+        });
+        let back = |weights: &[f64]| {
+            let sums = points.coordinates().map(|x| simd::dot(x, weights) / angle);
+            DVector::from_iterator(points.dim(), sums)
+        };
+        Slope {
+            ratio,
+            by_margin,
+            by_angle: (by_tan * (1.0 + tan * tan) + by_margin * margin - ratio) / angle,
+            by_v: back(&near),
+            by_tilt: back(&far) * tan,
+        }
+    }
+
+    pub fn step(
+        &mut self,
+        slope: Slope,
+        constant: Constant,
+        stride: f64,
+    ) -> Result<(), GeometryError> {
+        let Plane { v, tilt } = &self.plane;
+        // The part of the gradient that keeps v and the tilt orthonormal.
+        let shear = (slope.by_v.dot(tilt) + slope.by_tilt.dot(v)) / 2.0;
+        let by_v = &slope.by_v - v * slope.by_v.dot(v) - tilt * shear;
+        let by_tilt = &slope.by_tilt - tilt * slope.by_tilt.dot(tilt) - v * shear;
+        let by_angle = if constant == Constant::C {
+            0.0
+        } else {
+            slope.by_angle
+        };
+        let steepness = by_v.norm_squared() + by_tilt.norm_squared() + by_angle * by_angle;
+        self.steepness = if self.steepness > 0.0 {
+            0.8 * self.steepness + 0.2 * steepness
+        } else {
+            steepness
+        };
+        if self.steepness > 0.0 {
+            let scale = constant.sense() * stride / self.steepness.sqrt();
+            self.plane = Plane::new(
+                (v + by_v * scale).as_slice(),
+                (tilt + by_tilt * scale).as_slice(),
+            )?;
+            self.angle =
+                (self.angle + by_angle * scale).clamp(self.least_angle, WIDEST_ACUTE_ANGLE - 0.02);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use isotrope_numerics::Seed;
+
+    #[test]
+    fn the_slope_is_the_derivative_of_the_smoothed_ratio() {
+        let mut points = Points::zeros(1000, 3);
+        Seed::new(1).stream(0).fill_normal(points.values_mut());
+        let slope = |[v, tilt, angle, margin]: [f64; 4]| {
+            let [v, tilt] = [[0.6, 0.8, v], [0.8, -0.6, tilt]].map(|w| w.to_vec().into());
+            let climber = Climber {
+                plane: Plane { v, tilt },
+                angle: 0.4 + angle,
+                least_angle: 0.0,
+                ratio: 0.0,
+                steepness: 0.0,
+            };
+            climber.slope(&points, 0.7 + margin, 0.25)
+        };
+        let at = slope([0.0; 4]);
+        let derivatives = [at.by_v[2], at.by_tilt[2], at.by_angle, at.by_margin];
+        for (index, derivative) in derivatives.into_iter().enumerate() {
+            let moved = |by: f64| slope(std::array::from_fn(|k| by * f64::from(k == index))).ratio;
+            let difference = (moved(1e-7) - moved(-1e-7)) / 2e-7;
+            assert!((difference / derivative - 1.0).abs() < 1e-4, "{index}");
+        }
+    }
+}

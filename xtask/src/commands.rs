@@ -1,0 +1,178 @@
+//! The benchmark's commands: each in a process of its own, on a small, a usual and a large input.
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
+use std::{env, fs};
+
+use isotrope_algorithms::learners::LEARNERS;
+use isotrope_numerics::Seed;
+use isotrope_report::{Table, significant};
+use isotrope_sampling::catalogue;
+
+use crate::bench::duration;
+
+/// A command, and the sizes that `#` stands for.
+const JOBS: &[(&str, [usize; 3])] = &[
+    ("sample --dist cube --dim 33 -n # --out out.csv", ROWS),
+    ("sample --dist #.ine -n 1", [23, 230, 2300]),
+    ("sample --dist #.libsvm -n 1", ROWS),
+    ("next #.csv --label y", ROWS),
+    (
+        "learn bayes --data #.csv --label y --trials 1",
+        [100, 10_000, 100_000],
+    ),
+    (
+        "capacity --dist #.csv --label y",
+        [10_000, 100_000, 1_000_000],
+    ),
+    (
+        "constants --dist #.csv --label y",
+        [10_000, 100_000, 1_000_000],
+    ),
+    ("capacity --dist #.ine", [23, 71, 710]),
+    ("constants --dist #.ine --c1 0.01", [23, 71, 710]),
+    ("capacity --dist simplex --dim #", [3, 7, 71]),
+    ("capacity --dist gapped --dim #", [3, 7, 71]),
+    ("constants --dist cube --dim #", [2, 7, 71]),
+    ("constants --dist logistic --dim #", [2, 7, 71]),
+    (
+        "learn cal --dist cube --dim 7 --stream # --trials 1",
+        [1000, 10_000_000, 100_000_000],
+    ),
+    (
+        "learn passive --dist cube --dim 7 --stream # --noise flip:0.1 --trials 1",
+        ROWS,
+    ),
+    (
+        "learn dhm --dist cube --stream # --noise flip:0.1 --trials 1",
+        ROWS,
+    ),
+    (
+        "learn bayes --dist cube --dim # --pool 1e5 --trials 1",
+        [3, 21, 210],
+    ),
+];
+const ROWS: [usize; 3] = [1000, 100_000, 1_000_000];
+/// The columns of a data set, and the dimension of a polytope.
+const DIM: usize = 7;
+
+/// Runs `isotrope` with these `words`, and then prints its peak memory in kB, where Linux tells it.
+pub fn run_measured(words: Vec<OsString>) -> ExitCode {
+    let status = isotrope::main(words);
+    let about = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = about.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    eprintln!(
+        "\n{}",
+        peak.unwrap_or_default().trim_end_matches("kB").trim()
+    );
+    status
+}
+
+/// Normal rows, as the facets of a polytope or as a data set with 300 labels or all of them.
+fn write_input(path: &Path, rows: usize, labels: usize) -> Result<(), Box<dyn Error>> {
+    let mut values = vec![0.0; rows * DIM];
+    Seed::new(1).stream(0).fill_normal(&mut values);
+    let ending = path.extension().and_then(|ending| ending.to_str());
+    let line = |(row, x): (usize, &[f64])| {
+        let label = if x[0] + x[1] * x[2] > 0.0 { "1" } else { "-1" };
+        let (first, cells) = match ending {
+            Some("ine") => ("1", [" "; DIM]),
+            Some("csv") => (if row < labels { label } else { "" }, [","; DIM]),
+            _ => (label, [" 1:", " 2:", " 3:", " 4:", " 5:", " 6:", " 7:"]),
+        };
+        let cells = cells
+            .iter()
+            .zip(x)
+            .map(|(start, x)| format!("{start}{x:.6}"));
+        format!("{first}{}\n", cells.collect::<String>())
+    };
+    let lines: String = values.chunks(DIM).enumerate().map(line).collect();
+    let text = match ending {
+        Some("ine") => format!("begin\n{rows} {} real\n{lines}end\n", DIM + 1),
+        Some("csv") => format!("y,a,b,c,d,e,f,g\n{lines}"),
+        _ => lines,
+    };
+    Ok(fs::write(path, text)?)
+}
+
+/// The seconds and the peak kB of `command` at `size`, or what it said on failing.
+fn measure(command: &str, size: usize, folder: &Path) -> Result<(f64, f64), Box<dyn Error>> {
+    if let Some(input) = command.split(' ').find(|word| word.starts_with("#.")) {
+        let labels = if command.starts_with("next") {
+            300
+        } else {
+            size
+        };
+        write_input(
+            &folder.join(input.replace('#', &size.to_string())),
+            size,
+            labels,
+        )?;
+    }
+    let (mut process, started) = (Command::new(env::current_exe()?), Instant::now());
+    process
+        .arg("measure")
+        .args(command.replace('#', &size.to_string()).split(' '));
+    let output = process.current_dir(folder).stdout(Stdio::null()).output()?;
+    let (seconds, said) = (
+        started.elapsed().as_secs_f64(),
+        String::from_utf8(output.stderr)?,
+    );
+    if !output.status.success() {
+        return Err(format!("{command}: {said}").into());
+    }
+    Ok((
+        seconds,
+        said.lines()
+            .last()
+            .unwrap_or_default()
+            .parse()
+            .unwrap_or(0.0),
+    ))
+}
+
+/// Every law, every learner, and the other commands.
+pub fn table() -> Result<Table, Box<dyn Error>> {
+    let (mut table, folder) = (Table::default(), tempfile::tempdir()?);
+    table.push([
+        "command", "sizes", "small", "usual", "large", "growth", "peak MB",
+    ]);
+    let sample = |law| {
+        (
+            format!("sample --dist {law} --dim 33 -n # --out out.npy"),
+            ROWS,
+        )
+    };
+    let learn = |name: &str| {
+        let on = |class| format!("learn {name} --dist logistic {class} --pool # --trials 1");
+        let can_run = measure(&on("--dim 7"), 10, folder.path()).is_ok();
+        (
+            on(if can_run {
+                "--dim 7"
+            } else {
+                "--class threshold"
+            }),
+            ROWS,
+        )
+    };
+    let jobs = (catalogue::names().map(sample))
+        .chain(LEARNERS.iter().map(|entry| learn(entry.name)))
+        .chain(JOBS.iter().map(|job| (job.0.to_owned(), job.1)));
+    for (command, sizes) in jobs {
+        let [small, usual, large] = sizes.map(|size| measure(&command, size, folder.path()));
+        let (small, usual, large) = (small?, usual?, large?);
+        table.push([
+            command,
+            format!("{sizes:?}"),
+            duration(small.0),
+            duration(usual.0),
+            duration(large.0),
+            format!("{}×", significant(large.0 / usual.0, 2)),
+            format!("{:.0}, {:.0}", usual.1 / 1024.0, large.1 / 1024.0),
+        ]);
+    }
+    Ok(table)
+}
