@@ -91,10 +91,11 @@ pub fn verify(
     outcomes.sort_by_key(|outcome| outcome.0);
     let mut checks = Vec::new();
     for (index, outcome) in outcomes {
-        // A user's law may be one that a claim's learner cannot run on.
+        // A learner may refuse a user's law or dimension. On a claim's own, that is a fault.
         if let Err(ClaimError::Learn(LearnError::Inapplicable {
             learner, reason, ..
         })) = &outcome
+            && settings.is_narrowed()
         {
             let Job { id, claim, .. } = &jobs[index];
             skipped.push(Skipped {

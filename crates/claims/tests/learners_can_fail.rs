@@ -1,7 +1,7 @@
 //! A broken learner turns its claim red.
 
 use isotrope_algorithms::{Hypothesis, LearnError, Learner, Query, Recipe, Screen, Stop, Supply};
-use isotrope_claims::{Estimators, Settings, Subject, Verdict, find, verify};
+use isotrope_claims::{ClaimError, Estimators, Settings, Subject, Verdict, find, verify};
 
 #[derive(Clone, Copy)]
 enum Fault {
@@ -237,4 +237,28 @@ fn checks_with_wide_margins_still_catch_a_wrong_learner() {
         }),
         Verdict::Violated
     );
+}
+
+#[test]
+fn a_learner_that_cannot_run_is_skipped_only_where_the_user_chose() {
+    let run = |subjects, dims| {
+        let mut settings = Settings {
+            subjects,
+            dims,
+            ..Settings::default()
+        };
+        // `margin` learns halfspaces, so it refuses thresholds.
+        settings.estimators.learners = |name| Recipe::named(&name.replace("passive", "margin"));
+        verify(&[find("binary-search").unwrap()], &settings, &|_, _| {})
+    };
+    assert!(matches!(
+        run(vec![], vec![]),
+        Err(ClaimError::Learn(LearnError::Inapplicable { .. }))
+    ));
+    let cube = Subject::built_in("cube").unwrap();
+    for narrowed in [run(vec![cube], vec![]), run(vec![], vec![1])] {
+        let narrowed = narrowed.unwrap();
+        assert_eq!(narrowed.checks[0].id, "binary-search/cube/d1/proved");
+        assert!(narrowed.skipped[0].reason.starts_with("margin "));
+    }
 }
