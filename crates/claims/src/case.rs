@@ -4,6 +4,9 @@ use isotrope_numerics::Estimate;
 use serde::Serialize;
 use serde_json::Value;
 
+/// The share of a bound by which a law that attains it may seem to pass it.
+const ATTAINED: f64 = 1e-7;
+
 /// What an interval says about a requirement, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,9 +34,8 @@ impl Requirement {
     /// A lower bound.
     pub fn at_least(bound: f64) -> Self {
         Self {
-            at_least: Some(bound),
             at_most: None,
-            tolerance: 0.0,
+            ..Self::between(bound, bound)
         }
     }
 
@@ -41,8 +43,7 @@ impl Requirement {
     pub fn at_most(bound: f64) -> Self {
         Self {
             at_least: None,
-            at_most: Some(bound),
-            tolerance: 0.0,
+            ..Self::between(bound, bound)
         }
     }
 
@@ -58,6 +59,16 @@ impl Requirement {
     /// An equality, to an absolute `tolerance`.
     pub fn near(value: f64, tolerance: f64) -> Self {
         Self::between(value, value).within(tolerance)
+    }
+
+    /// An equality, to a `share` of the value.
+    pub(crate) fn about(value: f64, share: f64) -> Self {
+        Self::near(value, share * value)
+    }
+
+    /// The same bound, where a law may attain it.
+    pub(crate) fn attained(self) -> Self {
+        self.within(ATTAINED * self.at_least.or(self.at_most).unwrap_or_default())
     }
 
     /// The same bounds, with an absolute `tolerance`.
@@ -120,13 +131,13 @@ pub struct Case {
 
 impl Case {
     pub(crate) fn new(
-        at: String,
+        at: impl Into<String>,
         estimate: Estimate,
         requirement: Requirement,
         witness: Value,
     ) -> Self {
         Self {
-            at,
+            at: at.into(),
             estimate,
             requirement,
             verdict: requirement.verdict(&estimate),
@@ -138,55 +149,32 @@ impl Case {
 
 #[cfg(test)]
 mod tests {
+    use super::Verdict::{Holds, Inconclusive, Violated};
     use super::*;
     use isotrope_numerics::Method;
 
     #[test]
     fn only_a_whole_interval_decides() {
         let around = |value| Estimate::with_error(value, 0.25, Method::MonteCarlo);
+        let (floor, ceiling) = (Requirement::at_least(2.0), Requirement::at_most(2.0));
         for (requirement, value, verdict, slack) in [
-            (Requirement::at_least(2.0), 2.25, Verdict::Holds, 0.125),
-            (Requirement::at_least(2.0), 2.0, Verdict::Inconclusive, 0.0),
-            (
-                Requirement::at_least(2.0),
-                1.75,
-                Verdict::Inconclusive,
-                -0.125,
-            ),
-            (Requirement::at_least(2.0), 1.5, Verdict::Violated, -0.25),
-            (Requirement::at_most(2.0), 1.0, Verdict::Holds, 0.5),
-            (
-                Requirement::at_most(2.0),
-                2.25,
-                Verdict::Inconclusive,
-                -0.125,
-            ),
-            (Requirement::at_least(0.0), 1.0, Verdict::Holds, 1.0),
-            (Requirement::at_most(2.0), 2.5, Verdict::Violated, -0.25),
-            (Requirement::near(2.0, 0.5), 2.0, Verdict::Holds, 1.0),
-            (
-                Requirement::near(2.0, 0.125),
-                2.0,
-                Verdict::Inconclusive,
-                1.0,
-            ),
-            (Requirement::near(2.0, 0.5), 1.0, Verdict::Violated, -1.0),
-            (Requirement::near(2.0, 0.5), 3.0, Verdict::Violated, -1.0),
+            (floor, 2.25, Holds, 0.125),
+            (floor, 2.0, Inconclusive, 0.0),
+            (floor, 1.75, Inconclusive, -0.125),
+            (floor, 1.5, Violated, -0.25),
+            (ceiling, 1.0, Holds, 0.5),
+            (ceiling, 2.25, Inconclusive, -0.125),
+            (ceiling, 2.5, Violated, -0.25),
+            (Requirement::at_least(0.0), 1.0, Holds, 1.0),
+            (Requirement::near(2.0, 0.5), 2.0, Holds, 1.0),
+            (Requirement::near(2.0, 0.125), 2.0, Inconclusive, 1.0),
+            (Requirement::near(2.0, 0.5), 1.0, Violated, -1.0),
+            (Requirement::near(2.0, 0.5), 3.0, Violated, -1.0),
         ] {
-            assert_eq!(
-                requirement.verdict(&around(value)),
-                verdict,
-                "{requirement:?} at {value}"
-            );
-            assert_eq!(
-                requirement.slack(&around(value)),
-                slack,
-                "{requirement:?} at {value}"
-            );
+            let estimate = around(value);
+            let found = (requirement.verdict(&estimate), requirement.slack(&estimate));
+            assert_eq!(found, (verdict, slack), "{requirement:?} at {value}");
         }
-        assert_eq!(
-            Requirement::at_least(0.0).verdict(&around(f64::NAN)),
-            Verdict::Inconclusive
-        );
+        assert_eq!(floor.verdict(&around(f64::NAN)), Inconclusive);
     }
 }

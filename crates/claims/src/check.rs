@@ -31,6 +31,9 @@ pub struct Form {
     pub kind: Kind,
     /// The statement.
     pub statement: String,
+    /// The end of the statement, as in `≤ 3`, for a bound that is worded apart from what it bounds.
+    #[serde(skip)]
+    pub bound: Option<&'static str>,
     /// Whether the bound is too weak to say anything in the range checked.
     pub vacuous: bool,
     /// Whether `holds` only means that no counterexample was found.
@@ -40,40 +43,61 @@ pub struct Form {
 }
 
 impl Form {
-    pub(crate) fn new(name: &str, kind: Kind, statement: &str) -> Self {
+    pub(crate) fn new(name: impl Into<String>, kind: Kind, statement: impl Into<String>) -> Self {
         Self {
-            name: name.to_owned(),
+            name: name.into(),
             kind,
-            statement: statement.to_owned(),
+            statement: statement.into(),
+            bound: None,
             vacuous: false,
             searched: false,
             conjectured: false,
         }
     }
 
-    pub(crate) fn vacuous(self) -> Self {
-        Self {
-            vacuous: true,
-            ..self
-        }
+    pub(crate) fn proved(name: impl Into<String>, statement: impl Into<String>) -> Self {
+        Self::new(name, Kind::Proved, statement)
     }
 
-    pub(crate) fn searched(self) -> Self {
-        Self {
-            searched: true,
-            ..self
-        }
+    pub(crate) fn sharp(name: impl Into<String>, statement: impl Into<String>) -> Self {
+        Self::new(name, Kind::Sharp, statement)
     }
 
-    pub(crate) fn conjectured(self) -> Self {
-        Self {
-            conjectured: true,
-            ..self
-        }
+    /// A sharp form that nothing proves.
+    pub(crate) fn conjectured(name: impl Into<String>, statement: impl Into<String>) -> Self {
+        let mut form = Self::sharp(name, statement);
+        form.conjectured = true;
+        form
     }
 
-    pub(crate) fn measured(self, cases: Vec<Case>) -> Measured {
-        Measured { form: self, cases }
+    pub(crate) fn control(name: impl Into<String>, statement: impl Into<String>) -> Self {
+        Self::new(name, Kind::Control, statement)
+    }
+
+    pub(crate) fn erratum(name: impl Into<String>, statement: impl Into<String>) -> Self {
+        Self::new(name, Kind::Erratum, statement)
+    }
+
+    /// Ends the statement with `bound`.
+    pub(crate) fn bounded(mut self, bound: &'static str) -> Self {
+        self.statement = format!("{} {bound}", self.statement);
+        self.bound = Some(bound);
+        self
+    }
+
+    pub(crate) fn vacuous(mut self) -> Self {
+        self.vacuous = true;
+        self
+    }
+
+    pub(crate) fn searched(mut self) -> Self {
+        self.searched = true;
+        self
+    }
+
+    pub(crate) fn measured(&self, cases: impl IntoIterator<Item = Case>) -> Measured {
+        let (form, cases) = (self.clone(), cases.into_iter().collect());
+        Measured { form, cases }
     }
 }
 
@@ -91,12 +115,20 @@ impl Measured {
             .min_by(|a, b| b.verdict.cmp(&a.verdict).then(a.slack.total_cmp(&b.slack)))
     }
 
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.tightest().map(|case| case.verdict)
+    }
+
     /// Whether more draws could change nothing.
     pub fn all_decided(checks: &[Self]) -> bool {
-        checks
-            .iter()
-            .filter_map(Self::tightest)
-            .all(|case| case.verdict != Verdict::Inconclusive)
+        let is_open = |check: &Self| check.verdict() == Some(Verdict::Inconclusive);
+        !checks.iter().any(is_open)
+    }
+
+    pub fn add_to_witnesses(checks: &mut [Self], key: &str, value: &Value) {
+        for case in checks.iter_mut().flat_map(|check| &mut check.cases) {
+            case.witness[key] = value.clone();
+        }
     }
 }
 
@@ -129,6 +161,14 @@ pub struct Check {
 }
 
 impl Check {
+    /// Those of `checks` whose form is called `name`.
+    pub(crate) fn named<'a>(checks: &[&'a Self], name: &str) -> impl Iterator<Item = &'a Self> {
+        checks
+            .iter()
+            .copied()
+            .filter(move |check| check.form.name == name)
+    }
+
     /// Whether the verdict is the expected one, if one is expected.
     pub fn passed(&self) -> bool {
         self.expected

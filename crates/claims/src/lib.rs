@@ -15,16 +15,20 @@
 //! # Ok::<(), isotrope_claims::ClaimError>(())
 //! ```
 
+mod capacities;
 mod case;
 mod check;
 mod claims;
+mod coefficient;
 mod error;
+mod learning;
 mod plan;
 mod run;
 mod settings;
 mod trials;
 mod wedges;
 pub mod witnesses;
+mod wording;
 
 pub use case::{Case, Requirement, Verdict};
 pub use check::{Check, Form, Kind};

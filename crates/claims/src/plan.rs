@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use isotrope_disagreement::Thresholds;
-use isotrope_numerics::{Goal, Seed};
+use isotrope_numerics::{Estimate, Goal, Seed};
 use isotrope_sampling::{Law, catalogue};
 use serde::Serialize;
 
 use crate::check::Measured;
-use crate::{CHECK_ERROR_RATE, ClaimError, Settings, Subject};
+use crate::{CHECK_ERROR_RATE, Claim, ClaimError, Settings, Subject};
 
 /// Something that was asked for and could not be checked.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -30,13 +30,34 @@ pub(crate) struct Context<'a> {
     pub settings: &'a Settings,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub fn new(law: &'a Arc<dyn Law>, seed: Seed, settings: &'a Settings) -> Self {
+        Self {
+            law: &**law,
+            shared_law: law,
+            seed,
+            settings,
+        }
+    }
+
     /// A check's share of the error budget.
     pub fn goal(&self, precision: f64) -> Result<Goal<'static>, ClaimError> {
         Ok(Goal::new(precision, CHECK_ERROR_RATE)?)
     }
+
+    /// The same, met once `judge` finds each of its checks decided.
+    pub fn until_decided<'j>(
+        &self,
+        precision: f64,
+        judge: &'j (impl Fn(&[Estimate]) -> Vec<Measured> + Sync),
+    ) -> Result<Goal<'j>, ClaimError> {
+        let is_met = |estimates: &[Estimate]| Measured::all_decided(&judge(estimates));
+        Ok(self.goal(precision)?.until(is_met))
+    }
 }
 
+/// The laws on which a claim is checked.
+type Laws = Result<Vec<Arc<dyn Law>>, ClaimError>;
 pub(crate) type Outcome = Result<Vec<Measured>, ClaimError>;
 type Measure = dyn Fn(&Context<'_>) -> Outcome + Send + Sync;
 
@@ -54,12 +75,27 @@ pub(crate) struct Job {
 /// Where a claim puts its jobs.
 pub(crate) struct Plan<'a> {
     pub settings: &'a Settings,
-    pub claim: &'static str,
+    claim: &'static str,
     pub jobs: Vec<Job>,
     pub skipped: Vec<Skipped>,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    /// The jobs of `claims`.
+    pub fn of(claims: &[&Claim], settings: &'a Settings) -> Result<Self, ClaimError> {
+        let mut plan = Self {
+            settings,
+            claim: "",
+            jobs: Vec::new(),
+            skipped: Vec::new(),
+        };
+        for claim in claims {
+            plan.claim = claim.id;
+            (claim.plan)(&mut plan)?;
+        }
+        Ok(plan)
+    }
+
     fn id(&self, law: &str, dim: usize) -> String {
         format!("{}/{law}/d{dim}", self.claim)
     }
@@ -70,7 +106,8 @@ impl Plan<'_> {
             ([], []) => Subject::defaults()?,
             ([], names) => names
                 .iter()
-                .map(|name| Subject::built_in(name))
+                .copied()
+                .map(Subject::built_in)
                 .collect::<Result<_, _>>()?,
             (chosen, _) => chosen.to_vec(),
         };
@@ -81,12 +118,7 @@ impl Plan<'_> {
 
     /// Each subject in the user's dimensions, or else in the `usual` ones and, for a thorough run,
     /// in `more`. A dimension outside `least..=most` is skipped.
-    pub fn laws(
-        &mut self,
-        usual: &[usize],
-        more: &[usize],
-        range: [usize; 2],
-    ) -> Result<Vec<Arc<dyn Law>>, ClaimError> {
+    pub fn laws(&mut self, usual: &[usize], more: &[usize], range: [usize; 2]) -> Laws {
         self.laws_among(&[], usual, more, range)
     }
 
@@ -97,10 +129,10 @@ impl Plan<'_> {
         usual: &[usize],
         more: &[usize],
         [least, most]: [usize; 2],
-    ) -> Result<Vec<Arc<dyn Law>>, ClaimError> {
+    ) -> Laws {
         let chosen = &self.settings.dims;
         let mut dims = if chosen.is_empty() {
-            [usual, if self.settings.thorough { more } else { &[] }].concat()
+            [usual, self.settings.pick(&[], more)].concat()
         } else {
             chosen.clone()
         };
@@ -122,47 +154,44 @@ impl Plan<'_> {
                         continue;
                     }
                 };
-                self.skipped.push(Skipped {
-                    id: self.id(&subject.name, dim),
-                    claim: self.claim,
-                    reason,
-                });
+                self.skip_named(&subject.name, dim, reason);
             }
         }
         Ok(laws)
     }
 
-    /// The cube, or the user's laws, where exact minimisers exist: under thresholds in dimension 1, and
-    /// under halfspaces in the plane.
-    pub fn laws_with_minimisers(&mut self) -> Result<Vec<Arc<dyn Law>>, ClaimError> {
-        let mut laws = self.laws_among(&["cube"], &[1], &[2], [1, 2])?;
-        laws.retain(|law| {
-            let refusal = Thresholds::new(&**law).err().filter(|_| law.dim() == 1);
-            refusal
-                .map(|error| self.skip(&**law, error.to_string()))
-                .is_none()
-        });
+    /// Laws on which errors can be minimised exactly: those of thresholds on the line, and if `most` is 2,
+    /// those of halfspaces in the plane.
+    pub fn laws_with_minimisers(&mut self, names: &[&str], most: usize) -> Laws {
+        let mut laws = Vec::new();
+        for law in self.laws_among(names, &[1], &[most], [1, most])? {
+            match Thresholds::new(&*law) {
+                Err(error) if law.dim() == 1 => self.skip(&law, error),
+                _ => laws.push(law.clone()),
+            }
+        }
         Ok(laws)
     }
 
-    pub fn skip(&mut self, law: &dyn Law, reason: String) {
-        self.skipped.push(Skipped {
-            id: self.id(&law.name(), law.dim()),
-            claim: self.claim,
-            reason,
-        });
+    pub fn skip(&mut self, law: &Arc<dyn Law>, reason: impl ToString) {
+        self.skip_named(&law.name(), law.dim(), reason.to_string());
     }
 
+    fn skip_named(&mut self, law: &str, dim: usize, reason: String) {
+        let (id, claim) = (self.id(law, dim), self.claim);
+        self.skipped.push(Skipped { id, claim, reason });
+    }
+
+    /// A job on `law`. Its `part` tells it from the claim's other jobs on that law, and enters its seed.
     pub fn add(
         &mut self,
         law: &Arc<dyn Law>,
         part: &str,
         measure: impl Fn(&Context<'_>) -> Outcome + Send + Sync + 'static,
     ) {
-        let id = self.id(&law.name(), law.dim());
         self.jobs.push(Job {
             claim: self.claim,
-            id,
+            id: self.id(&law.name(), law.dim()),
             law: law.clone(),
             part: part.to_owned(),
             measure: Box::new(measure),

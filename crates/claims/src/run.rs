@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::check::Measured;
-use crate::plan::{Context, Job, Plan};
+use crate::plan::{Context, Job, Outcome, Plan};
 use crate::{Check, Claim, ClaimError, Kind, Settings, Skipped, Verdict};
 
 /// The most checks by sampling that the error budget allows for.
@@ -46,139 +46,124 @@ pub fn verify(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Run, ClaimError> {
     settings.validate()?;
-    if let Some(id) = settings
-        .claims_with_constants()
-        .find(|&id| claims.iter().all(|claim| claim.id != id))
-    {
+    let is_unused = |id: &&str| claims.iter().all(|claim| claim.id != *id);
+    if let Some(id) = settings.claims_with_constants().find(is_unused) {
         return Err(ClaimError::UnusedConstant(id));
     }
-    let mut plan = Plan {
-        settings,
-        claim: "",
-        jobs: Vec::new(),
-        skipped: Vec::new(),
-    };
-    for claim in claims {
-        plan.claim = claim.id;
-        (claim.plan)(&mut plan)?;
-    }
-    let Plan {
-        mut jobs,
-        mut skipped,
-        ..
-    } = plan;
+    let mut plan = Plan::of(claims, settings)?;
     if let Some(only) = &settings.only {
-        jobs.retain(|job| only.starts_with(&format!("{}/", job.id)));
-        skipped.clear();
+        plan.jobs
+            .retain(|job| only.starts_with(&format!("{}/", job.id)));
+        plan.skipped.clear();
     }
-    // Threads take jobs from one queue. A thread that waits inside a job then helps with the blocks
-    // of other jobs, but starts no more, so memory stays at one job a thread.
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let worker = |_| {
-        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .take_while(|&index| index < jobs.len());
-        let outcome = |index: usize| {
-            let checks = run_job(&jobs[index], settings);
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
-            (index, checks)
+    let (mut checks, mut skipped) = (Vec::new(), plan.skipped);
+    let outcomes = measure_all(&plan.jobs, settings, progress);
+    for (job, outcome) in plan.jobs.iter().zip(outcomes) {
+        let mut skip = |reason| {
+            let (id, claim) = (job.id.clone(), job.claim);
+            skipped.push(Skipped { id, claim, reason });
         };
-        taken.map(outcome).collect::<Vec<_>>()
-    };
-    let mut outcomes: Vec<_> = (0..rayon::current_num_threads())
-        .into_par_iter()
-        .flat_map_iter(worker)
-        .collect();
-    outcomes.sort_by_key(|outcome| outcome.0);
-    let mut checks = Vec::new();
-    for (index, outcome) in outcomes {
-        // A learner may refuse a user's law or dimension. On a claim's own, that is a fault.
-        if let Err(ClaimError::Learn(LearnError::Inapplicable {
-            learner, reason, ..
-        })) = &outcome
-            && settings.is_narrowed()
-        {
-            let Job { id, claim, .. } = &jobs[index];
-            skipped.push(Skipped {
-                id: id.clone(),
-                claim,
-                reason: format!("{learner} {reason}"),
-            });
-            continue;
+        match outcome {
+            // A learner may refuse a user's law or dimension. On a claim's own, that is a fault.
+            Err(ClaimError::Learn(LearnError::Inapplicable {
+                learner, reason, ..
+            })) if settings.is_narrowed() => skip(format!("{learner} {reason}")),
+            outcome => {
+                for measured in outcome? {
+                    let name = measured.form.name.clone();
+                    match judge(job, measured, settings) {
+                        Some(check) => checks.push(check),
+                        None => skip(format!("{name}: no case could be measured")),
+                    }
+                }
+            }
         }
-        checks.extend(
-            outcome?
-                .into_iter()
-                .filter(|check| settings.only.as_ref().is_none_or(|only| *only == check.id)),
-        );
     }
+    checks.retain(|check| settings.only.as_ref().is_none_or(|only| *only == check.id));
     if checks.is_empty() {
-        let unknown = settings
-            .only
-            .as_ref()
-            .map(|only| format!("no check of these claims and settings has the id {only:?}"));
-        let reason = unknown.or(skipped.first().map(|skipped| skipped.reason.clone()));
         return Err(ClaimError::NothingRan(
-            reason.unwrap_or("no claim was chosen".to_owned()),
+            match (&settings.only, skipped.first()) {
+                (Some(only), _) => {
+                    format!("no check of these claims and settings has the id {only:?}")
+                }
+                (None, Some(skipped)) => skipped.reason.clone(),
+                (None, None) => "no claim was chosen".to_owned(),
+            },
         ));
     }
-    let findings = claims.iter().flat_map(|claim| {
+    let mut findings = Vec::new();
+    for claim in claims {
         let own: Vec<&Check> = checks
             .iter()
             .filter(|check| check.claim == claim.id)
             .collect();
-        (claim.findings)(&own).into_iter().map(|text| Finding {
-            claim: claim.id,
-            text,
-        })
-    });
+        let (texts, claim) = ((claim.findings)(&own), claim.id);
+        findings.extend(texts.into_iter().map(|text| Finding { claim, text }));
+    }
     Ok(Run {
         passed: checks.iter().all(Check::passed),
-        findings: findings.collect(),
         checks,
         skipped,
+        findings,
     })
 }
 
-fn run_job(job: &Job, settings: &Settings) -> Result<Vec<Check>, ClaimError> {
-    let seed = Seed::new(settings.seed).named(&job.id).named(&job.part);
-    let assumptions_met = job.law.assumptions().are_met();
-    // A claim picks only laws that it speaks about. A user may bring any.
-    let is_judged = assumptions_met || settings.subjects.is_empty();
-    let unmixed = job.law.chains().is_some_and(|chains| !chains.mixed);
-    let check = |mut measured: Measured| {
-        // The intervals of chains that have not mixed mean nothing, either way.
-        for case in measured.cases.iter_mut().filter(|_| unmixed) {
+/// The outcome of each job, in order.
+///
+/// Threads take jobs from one queue. A thread that waits inside a job then helps with the blocks of other
+/// jobs, but starts no more, so memory stays at one job a thread.
+fn measure_all(
+    jobs: &[Job],
+    settings: &Settings,
+    progress: &(dyn Fn(usize, usize) + Sync),
+) -> Vec<Outcome> {
+    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let measure_next = || {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        let job = jobs.get(index)?;
+        let seed = Seed::new(settings.seed).named(&job.id).named(&job.part);
+        let outcome = (job.measure)(&Context::new(&job.law, seed, settings));
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
+        Some((index, outcome))
+    };
+    let mut outcomes: Vec<_> = (0..rayon::current_num_threads())
+        .into_par_iter()
+        .flat_map_iter(|_| std::iter::from_fn(measure_next))
+        .collect();
+    outcomes.sort_by_key(|outcome| outcome.0);
+    outcomes.into_iter().map(|outcome| outcome.1).collect()
+}
+
+/// The check, or `None` if it has no case.
+fn judge(job: &Job, mut measured: Measured, settings: &Settings) -> Option<Check> {
+    // The intervals of chains that have not mixed mean nothing, either way.
+    if job.law.chains().is_some_and(|chains| !chains.mixed) {
+        for case in &mut measured.cases {
             case.verdict = Verdict::Inconclusive;
             case.at += ", on chains that have not mixed";
         }
-        let tightest = measured.tightest()?.clone();
-        let Measured { form, cases } = measured;
-        let expected = match form.kind {
-            Kind::Proved | Kind::Sharp => is_judged.then_some(Verdict::Holds),
-            Kind::User => Some(Verdict::Holds),
-            Kind::Control | Kind::Erratum => Some(Verdict::Violated),
-        };
-        Some(Check {
-            id: format!("{}/{}", job.id, form.name),
-            claim: job.claim,
-            form,
-            distribution: job.law.name(),
-            dim: job.law.dim(),
-            assumptions_met,
-            verdict: tightest.verdict,
-            expected,
-            witness: tightest.witness.clone(),
-            tightest,
-            cases,
-        })
+    }
+    let tightest = measured.tightest()?.clone();
+    let Measured { form, cases } = measured;
+    let assumptions_met = job.law.assumptions().are_met();
+    // A claim picks only laws that it speaks about. A user may bring any.
+    let is_judged = assumptions_met || settings.subjects.is_empty();
+    let expected = match form.kind {
+        Kind::Proved | Kind::Sharp => is_judged.then_some(Verdict::Holds),
+        Kind::User => Some(Verdict::Holds),
+        Kind::Control | Kind::Erratum => Some(Verdict::Violated),
     };
-    Ok((job.measure)(&Context {
-        law: &*job.law,
-        shared_law: &job.law,
-        seed,
-        settings,
-    })?
-    .into_iter()
-    .filter_map(check)
-    .collect())
+    Some(Check {
+        id: format!("{}/{}", job.id, form.name),
+        claim: job.claim,
+        form,
+        distribution: job.law.name(),
+        dim: job.law.dim(),
+        assumptions_met,
+        verdict: tightest.verdict,
+        expected,
+        witness: tightest.witness.clone(),
+        tightest,
+        cases,
+    })
 }

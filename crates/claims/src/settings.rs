@@ -3,7 +3,8 @@
 use std::ops::Bound::{Excluded, Included};
 use std::sync::Arc;
 
-use isotrope_algorithms::{LearnError, Recipe};
+use isotrope_algorithms::agnostic::{Abstention, Candidates};
+use isotrope_algorithms::{Class, LearnError, Recipe};
 use isotrope_disagreement::search::Constant;
 use isotrope_disagreement::wedge::{self, Wedge};
 use isotrope_disagreement::{GeometryError, Plane, capacity};
@@ -78,6 +79,8 @@ pub struct Estimators {
     pub wedges: WedgeEstimator,
     /// By default [`capacity::estimate`].
     pub capacity: CapacityEstimator,
+    /// By default [`Abstention::new`].
+    pub abstention: fn(&Class, &Candidates, &[Vec<f64>], f64) -> Abstention,
     /// The learner of each name; by default [`Recipe::named`].
     pub learners: fn(&str) -> Result<Recipe, LearnError>,
 }
@@ -87,6 +90,7 @@ impl Default for Estimators {
         Self {
             wedges: wedge::sampled_ratios,
             capacity: capacity::estimate,
+            abstention: Abstention::new,
             learners: Recipe::named,
         }
     }
@@ -145,10 +149,13 @@ impl Settings {
 
     /// The claims for which the user gave a constant.
     pub fn claims_with_constants(&self) -> impl Iterator<Item = &'static str> {
-        self.c
-            .map(|_| "lemma-3")
-            .into_iter()
-            .chain(self.c1_c2.map(|_| "theorem-5"))
+        let ids = [self.c.map(|_| "lemma-3"), self.c1_c2.map(|_| "theorem-5")];
+        ids.into_iter().flatten()
+    }
+
+    /// The `usual` value, or the other in a thorough run.
+    pub(crate) fn pick<T>(&self, usual: T, thorough: T) -> T {
+        if self.thorough { thorough } else { usual }
     }
 
     /// Whether the user chose laws or dimensions, which leaves out the controls.

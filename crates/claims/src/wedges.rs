@@ -1,6 +1,6 @@
 //! What Lemma 3 and Theorem 5 share: scoring wedges on a plane against requirements.
 
-use isotrope_disagreement::constants::{self, Witnessed};
+use isotrope_disagreement::constants;
 use isotrope_disagreement::search::Constant;
 use isotrope_disagreement::wedge::{Wedge, exact_ratios};
 use isotrope_disagreement::{Pair, Plane};
@@ -10,131 +10,127 @@ use serde_json::json;
 
 use crate::check::Measured;
 use crate::plan::{Context, Outcome};
-use crate::{Case, Check, ClaimError, Form, Kind, Requirement};
+use crate::wording::short;
+use crate::{Case, Check, Form, Kind, Requirement, witnesses};
 
 pub(crate) const USUAL_DIMS: [usize; 3] = [2, 3, 10];
 pub(crate) const THOROUGH_DIMS: [usize; 2] = [5, 30];
-/// The share of a bound by which a law that attains it may seem to pass it.
-pub(crate) const ATTAINED: f64 = 1e-7;
 /// Beyond this many draws, a constant is too near the truth to decide.
 const MAX_DRAWS: u64 = 100_000_000;
 
-/// A form, and for each wedge its angle, its margin and what its ratio must meet.
-pub(crate) struct Demand {
-    pub form: Form,
-    pub wedges: Vec<(f64, f64, Requirement)>,
-}
+/// An angle, a margin, and what the ratio of that wedge must meet.
+type Demand = (f64, f64, Requirement);
 
-/// A number as short as it can be written, to three digits.
-pub(crate) fn short(number: f64) -> String {
-    let rounded: f64 = format!("{number:.2e}").parse().unwrap_or(number);
-    if rounded == 0.0 || (1e-3..1e5).contains(&rounded.abs()) {
-        rounded.to_string()
-    } else {
-        format!("{rounded:e}")
+/// Checks each form with its value of `constant`, at the worst pair and at the angles of `ladder` in its plane.
+/// A user's constant and a control get a fresh search.
+pub(crate) fn at_worst_pair(
+    context: &Context<'_>,
+    constant: Constant,
+    ladder: &[f64],
+    bounds: &[(Form, f64)],
+) -> Outcome {
+    let fresh = bounds
+        .iter()
+        .any(|(form, _)| matches!(form.kind, Kind::User | Kind::Control));
+    let pair = witnesses::pair(context, constant, fresh)?;
+    let angles = angles(context.law, constant, &pair, ladder);
+    let demands = |(form, value): &(Form, f64)| {
+        let (margin, bound) = match constant.c1() {
+            None => (0.0, Requirement::at_least(*value)),
+            Some(c1) => (*value, Requirement::at_most(c1)),
+        };
+        let demands = angles
+            .iter()
+            .map(|&angle| (angle, margin, bound.attained()));
+        (form.clone().searched(), demands.collect())
+    };
+    let forms: Vec<_> = bounds.iter().map(demands).collect();
+    let mut checks = score(context, pair.plane(), &forms, false)?;
+    // On a data set the theory promises nothing, so each witness gets the constant that the pair needs.
+    if context.law.row_count().is_some() {
+        let goal = Goal::new(0.01, 0.05)?;
+        let found = constants::score(context.law, constant, pair, context.seed, &goal)?;
+        let Estimate {
+            value,
+            lower,
+            upper,
+            ..
+        } = found.estimate;
+        let found = json!({ "c1": found.c1, "angle": found.witness.angle(), "value": value, "lower": lower, "upper": upper });
+        Measured::add_to_witnesses(&mut checks, "constant", &found);
     }
+    Ok(checks)
 }
 
 /// The pair's own angle and those of `ladder`, as far down as 1e-6 and as the law can resolve.
-pub(crate) fn angles(law: &dyn Law, constant: Constant, pair: &Pair, ladder: &[f64]) -> Vec<f64> {
-    let is_exact = exact_ratios(law, pair.plane(), &[]).is_some();
-    let least = if is_exact {
-        1e-6
-    } else {
-        constant.least_angle(law, pair.plane()).max(1e-6)
+fn angles(law: &dyn Law, constant: Constant, pair: &Pair, ladder: &[f64]) -> Vec<f64> {
+    let least = match exact_ratios(law, pair.plane(), &[]) {
+        Some(_) => 1e-6,
+        None => constant.least_angle(law, pair.plane()).max(1e-6),
     };
-    let mut angles: Vec<f64> = ladder
-        .iter()
-        .chain([&pair.angle()])
-        .map(|angle| angle.max(least))
-        .collect();
+    let mut angles = [ladder, &[pair.angle()]].concat();
+    angles
+        .iter_mut()
+        .for_each(|angle| *angle = angle.max(least));
     angles.sort_by(f64::total_cmp);
     angles.dedup();
     angles
 }
 
-/// Scores every demand on `plane`: exactly if that is possible and `always_sample` is not set, and
+/// Scores every form on `plane`: exactly if that is possible and `always_sample` is not set, and
 /// otherwise by sampling until each is decided.
 pub(crate) fn score(
     context: &Context<'_>,
     plane: &Plane,
-    demands: &[Demand],
+    forms: &[(Form, Vec<Demand>)],
     always_sample: bool,
 ) -> Outcome {
-    let mut distinct: Vec<(f64, f64)> = Vec::new();
-    for &(angle, margin, _) in demands.iter().flat_map(|demand| &demand.wedges) {
-        if !distinct.contains(&(angle, margin)) {
-            distinct.push((angle, margin));
-        }
-    }
     // In exact position a ratio lies between those at a wider and a narrower margin, give or take
     // the change in its angle.
-    let (law, anisotropy) = (Split::of(context.law).score, context.law.anisotropy());
+    let anisotropy = context.law.anisotropy();
     let stretch = anisotropy.stretch();
-    let scales: &[f64] = if stretch > 1.0 {
-        &[1.0, stretch.powf(1.5), stretch.powf(-1.5)]
-    } else {
-        &[1.0]
-    };
-    let wedges = distinct
-        .iter()
-        .flat_map(|&(angle, margin)| {
-            scales
-                .iter()
-                .map(move |scale| Wedge::new(angle, (margin * scale).min(1e12)))
-        })
-        .collect::<Result<Vec<_>, _>>()?;
+    let scales = [1.0, stretch.powf(1.5), stretch.powf(-1.5)];
+    let scales = &scales[..if stretch > 1.0 { 3 } else { 1 }];
     let allowed_for = |ratios: &[Estimate]| match *ratios {
-        [ratio, Estimate { lower, .. }, Estimate { upper, .. }] => Estimate {
-            lower,
-            upper,
-            ..ratio
+        [ratio, Estimate { lower, .. }, Estimate { upper, .. }] => {
+            let between = Estimate {
+                lower,
+                upper,
+                ..ratio
+            };
+            between.widen_by_factor(stretch * anisotropy.shift())
         }
-        .widen_by_factor(stretch * anisotropy.shift()),
         _ => ratios[0],
     };
-    let witnesses = distinct.iter().map(|&(angle, margin)| {
-        let mut witness = serde_json::to_value(plane.at(angle)?)?;
-        witness["margin"] = json!(margin);
-        Ok(witness)
-    });
-    let witnesses = witnesses.collect::<Result<Vec<_>, ClaimError>>()?;
+    // A wedge that several forms share is scored once.
+    let (mut distinct, mut wedges) = (Vec::new(), Vec::new());
+    for &(angle, margin, _) in forms.iter().flat_map(|(_, demands)| demands) {
+        if distinct.iter().all(|(seen, _)| *seen != (angle, margin)) {
+            let mut witness = serde_json::to_value(plane.at(angle)?)?;
+            witness["margin"] = json!(margin);
+            distinct.push(((angle, margin), witness));
+            for scale in scales {
+                wedges.push(Wedge::new(angle, (margin * scale).min(1e12))?);
+            }
+        }
+    }
     let judge = |ratios: &[Estimate]| -> Vec<Measured> {
-        let case = |&(angle, margin, requirement): &(f64, f64, Requirement)| {
-            let index = distinct
-                .iter()
-                .position(|&wedge| wedge == (angle, margin))?;
-            Some(Case::new(
-                format!("angle {}", short(angle)),
-                allowed_for(&ratios[index * scales.len()..][..scales.len()]),
-                requirement,
-                witnesses[index].clone(),
-            ))
+        let case = |&(angle, margin, requirement): &Demand| {
+            let mut scored = distinct.iter().zip(ratios.chunks(scales.len()));
+            let ((_, witness), ratios) = scored.find(|((at, _), _)| *at == (angle, margin))?;
+            let (at, ratio) = (format!("angle {}", short(angle)), allowed_for(ratios));
+            Some(Case::new(at, ratio, requirement, witness.clone()))
         };
-        demands
-            .iter()
-            .map(|demand| {
-                demand
-                    .form
-                    .clone()
-                    .measured(demand.wedges.iter().filter_map(case).collect())
-            })
-            .collect()
+        let check = |(form, demands): &(Form, Vec<_>)| form.measured(demands.iter().flat_map(case));
+        forms.iter().map(check).collect()
     };
     if let Some(ratios) = exact_ratios(context.law, plane, &wedges).filter(|_| !always_sample) {
         return Ok(judge(&ratios));
     }
-    let goal = context
-        .goal(0.01)?
-        .at_most(MAX_DRAWS)
-        .until(|ratios| Measured::all_decided(&judge(ratios)));
-    Ok(judge(&(context.settings.estimators.wedges)(
-        law,
-        plane,
-        &wedges,
-        context.seed.named("score"),
-        &goal,
-    )?))
+    let (law, seed) = (Split::of(context.law).score, context.seed.named("score"));
+    let goal = context.until_decided(0.01, &judge)?.at_most(MAX_DRAWS);
+    let estimate = context.settings.estimators.wedges;
+    Ok(judge(&estimate(law, plane, &wedges, seed, &goal)?))
 }
 
 /// Two methods that share only the law's definition must agree, to a share `tolerance`, at each
@@ -152,87 +148,37 @@ pub(crate) fn sampling_agrees(
     let [a, b] = &exact.basis;
     let turned: Vec<f64> = a.iter().zip(b).map(|(a, b)| 0.9 * a + 0.4 * b).collect();
     let plane = Plane::new(&turned, b)?;
-    let mut demanded = Vec::new();
+    // Counting needs a wide wedge to reach a few percent.
+    let least = law.fibration(plane.v()).map_or(0.2, |_| 0.0);
+    let mut demands = Vec::new();
     for &(angle, margin) in wedges {
-        // Counting needs a wide wedge to reach a few percent.
-        let angle = if law.fibration(plane.v()).is_some() {
-            angle
-        } else {
-            angle.max(0.2)
-        };
+        let angle = angle.max(least);
         let truths = exact_ratios(law, &plane, &[Wedge::new(angle, margin)?]).unwrap_or_default();
-        let measurable = truths.iter().filter(|truth| truth.value > 2e-3);
-        demanded.extend(measurable.map(|truth| {
-            (
-                angle,
-                margin,
-                Requirement::near(truth.value, tolerance * truth.value),
-            )
-        }));
-    }
-    let form = Form::new(
-        "sampled",
-        Kind::Sharp,
-        &format!("sampled = exact, to {}%", 100.0 * tolerance),
-    );
-    score(
-        context,
-        &plane,
-        &[Demand {
-            form,
-            wedges: demanded,
-        }],
-        true,
-    )
-}
-
-/// On a data set, where the theory promises nothing, puts the constant that `pair` needs into each witness.
-pub(crate) fn with_constant(
-    context: &Context<'_>,
-    constant: Constant,
-    pair: Pair,
-    mut checks: Vec<Measured>,
-) -> Outcome {
-    if context.law.row_count().is_some() {
-        let Witnessed {
-            estimate,
-            c1,
-            witness,
-        } = constants::score(
-            context.law,
-            constant,
-            pair,
-            context.seed,
-            &Goal::new(0.01, 0.05)?,
-        )?;
-        let found = json!({ "c1": c1, "angle": witness.angle(), "value": estimate.value, "lower": estimate.lower, "upper": estimate.upper });
-        for case in checks.iter_mut().flat_map(|check| &mut check.cases) {
-            case.witness["constant"] = found.clone();
+        for truth in truths.iter().filter(|truth| truth.value > 2e-3) {
+            demands.push((angle, margin, Requirement::about(truth.value, tolerance)));
         }
     }
-    Ok(checks)
+    let statement = format!("sampled = exact, to {}%", 100.0 * tolerance);
+    let form = Form::sharp("sampled", statement);
+    score(context, &plane, &[(form, demands)], true)
 }
 
-/// Those constants, a sentence each.
+/// The constants that [`at_worst_pair`] found for data sets, a sentence each.
 pub(crate) fn constants_of_data(checks: &[&Check]) -> Vec<String> {
     let sentence = |check: &&Check| {
         let found = &check.witness["constant"];
         let [angle, value, lower, upper] =
-            ["angle", "value", "lower", "upper"].map(|key| found[key].as_f64());
-        let name = found["c1"]
-            .as_f64()
-            .map_or("c ≤".to_owned(), |c1| format!("c₂({c1}) ≥"));
-        let upper = if upper? < f64::MAX {
-            short(upper?)
-        } else {
-            "∞".to_owned()
+            ["angle", "value", "lower", "upper"].map(|key| match found[key].as_f64()? {
+                f64::MAX => Some("∞".to_owned()),
+                number => Some(short(number)),
+            });
+        let name = match found["c1"].as_f64() {
+            Some(c1) => format!("c₂({c1}) ≥"),
+            None => "c ≤".to_owned(),
         };
         Some(format!(
-            "{} has {name} {} [{}, {upper}] at the 95% level, witnessed at angle {}.",
-            check.distribution,
-            short(value?),
-            short(lower?),
-            short(angle?)
+            "{} has {name} {} [{}, {}] at the 95% level, witnessed at angle {}.",
+            check.distribution, value?, lower?, upper?, angle?
         ))
     };
     let mut sentences: Vec<String> = checks.iter().filter_map(sentence).collect();

@@ -1,5 +1,6 @@
 //! The worst pairs and the worst laws found so far. A default run scores them afresh.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use isotrope_disagreement::search::{Constant, worst_pair};
@@ -23,6 +24,17 @@ struct Stored {
     witness: Pair,
 }
 
+/// c, or c₂ at `c1`.
+fn constant_for(c1: Option<f64>) -> Result<Constant, ClaimError> {
+    Ok(c1.map_or(Ok(Constant::C), Constant::c2)?)
+}
+
+/// Orders what is stored for the same constant by how near its c₁ is to `wanted`, as a ratio.
+fn by_nearness(a: Option<f64>, b: Option<f64>, wanted: Option<f64>) -> Ordering {
+    let distance = |c1: Option<f64>| c1.zip(wanted).map_or(0.0, |(a, b)| (a / b).ln().abs());
+    distance(a).total_cmp(&distance(b))
+}
+
 /// The stored pair, unless the run is thorough, `fresh` is set, or none is stored. A search then
 /// has the stored pair of the nearest dimension to beat, so it never does worse.
 pub(crate) fn pair(
@@ -30,44 +42,25 @@ pub(crate) fn pair(
     constant: Constant,
     fresh: bool,
 ) -> Result<Pair, ClaimError> {
-    let (law, name) = (context.law, context.law.name());
-    let mut stored: Vec<Stored> = serde_json::from_str(include_str!("../data/witnesses.json"))?;
-    stored.retain(|stored| {
-        stored.distribution == name
-            && stored.dim <= law.dim()
-            && stored.c1.is_some() == constant.c1().is_some()
-    });
-    let distance = |stored: &Stored| {
-        stored
-            .c1
-            .zip(constant.c1())
-            .map_or(0.0, |(a, b)| (a / b).ln().abs())
-    };
-    stored.sort_by(|a, b| b.dim.cmp(&a.dim).then(distance(a).total_cmp(&distance(b))));
+    let (law, c1) = (context.law, constant.c1());
+    let (name, dim) = (law.name(), law.dim());
+    let stored: Vec<Stored> = serde_json::from_str(include_str!("../data/witnesses.json"))?;
+    let nearest = stored
+        .into_iter()
+        .filter(|stored| stored.distribution == name && stored.dim <= dim)
+        .filter(|stored| stored.c1.is_some() == c1.is_some())
+        .min_by(|a, b| b.dim.cmp(&a.dim).then(by_nearness(a.c1, b.c1, c1)));
     let mut known = Vec::new();
-    if let Some(nearest) = stored.first() {
-        if nearest.dim == law.dim()
-            && nearest.c1 == constant.c1()
-            && !fresh
-            && !context.settings.thorough
-        {
-            return Ok(nearest.witness.clone());
+    if let Some(nearest) = nearest {
+        if (nearest.dim, nearest.c1) == (dim, c1) && !fresh && !context.settings.thorough {
+            return Ok(nearest.witness);
         }
-        let (plane, zeros) = (nearest.witness.plane(), vec![0.0; law.dim() - nearest.dim]);
-        known.push(
-            Plane::new(
-                &[plane.v(), &zeros].concat(),
-                &[plane.tilt(), &zeros].concat(),
-            )?
-            .at(nearest.witness.angle())?,
-        );
+        let (plane, angle) = (nearest.witness.plane(), nearest.witness.angle());
+        let padded = |vector: &[f64]| [vector, &vec![0.0; dim - nearest.dim]].concat();
+        known.push(Plane::new(&padded(plane.v()), &padded(plane.tilt()))?.at(angle)?);
     }
-    Ok(worst_pair(
-        law,
-        constant,
-        &known,
-        context.seed.named("search"),
-    )?)
+    let seed = context.seed.named("search");
+    Ok(worst_pair(law, constant, &known, seed)?)
 }
 
 /// The worst planar laws found so far, each with the c₁ that it is the worst for.
@@ -85,20 +78,13 @@ pub(crate) fn on_worst_law(
     c1: Option<f64>,
     measure: impl Fn(&Context<'_>) -> Outcome + Clone + Send + Sync + 'static,
 ) -> Result<(), ClaimError> {
-    let Settings {
-        subjects,
-        dims,
-        thorough,
-        ..
-    } = plan.settings;
-    let distance = |stored: Option<f64>| stored.zip(c1).map_or(0.0, |(a, b)| (a / b).ln().abs());
+    let Settings { subjects, dims, .. } = plan.settings;
+    let is_wanted = subjects.is_empty() && (dims.is_empty() || dims.contains(&2));
     let nearest = WORST_LAWS
         .iter()
         .filter(|law| law.0.is_some() == c1.is_some())
-        .min_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
-    let Some(&(stored_c1, text)) =
-        nearest.filter(|_| subjects.is_empty() && (dims.is_empty() || dims.contains(&2)))
-    else {
+        .min_by(|a, b| by_nearness(a.0, b.0, c1));
+    let Some(&(stored_c1, text)) = nearest.filter(|_| is_wanted) else {
         return Ok(());
     };
     let name = stored_c1.map_or("worst-c".to_owned(), |c1| format!("worst-c2-{c1}"));
@@ -108,22 +94,12 @@ pub(crate) fn on_worst_law(
     plan.add(&law, "stored", move |context| {
         Ok(with_law(stored(context)?, &parts, ""))
     });
-    if *thorough || stored_c1 != c1 {
+    if plan.settings.thorough || stored_c1 != c1 {
         plan.add(&law, "again", move |context| {
-            let found = extremal::search(
-                c1.map_or(Ok(Constant::C), Constant::c2)?,
-                context.seed,
-                &|_, _| {},
-            )?;
-            let law = Density::isotropic("found again", &found.law)?;
-            Ok(with_law(
-                measure(&Context {
-                    law: &law,
-                    ..*context
-                })?,
-                &found.law,
-                "-searched-again",
-            ))
+            let found = extremal::search(constant_for(c1)?, context.seed, &|_, _| {})?;
+            let law: Arc<dyn Law> = Arc::new(Density::isotropic("found again", &found.law)?);
+            let checks = measure(&Context::new(&law, context.seed, context.settings))?;
+            Ok(with_law(checks, &found.law, "-searched-again"))
         });
     }
     Ok(())
@@ -131,34 +107,25 @@ pub(crate) fn on_worst_law(
 
 /// Puts the law into each witness, so that a reader can rebuild it.
 fn with_law(mut checks: Vec<Measured>, law: &DensityParts, suffix: &str) -> Vec<Measured> {
+    Measured::add_to_witnesses(&mut checks, "law", &json!(law));
     for check in &mut checks {
         check.form.name += suffix;
-        check
-            .cases
-            .iter_mut()
-            .for_each(|case| case.witness["law"] = json!(law));
     }
     checks
 }
 
 /// Searches for every pair that a default run needs, and returns the text of `data/witnesses.json`.
 pub fn search_all() -> Result<String, ClaimError> {
-    let mut lines = Vec::new();
+    let (mut lines, seed) = (Vec::new(), Seed::new(DEFAULT_SEED).named("stored"));
     for subject in Subject::defaults()? {
         for dim in USUAL_DIMS {
+            let law = (subject.build)(dim)?;
             for c1 in [None].into_iter().chain(C1_VALUES.map(Some)) {
-                let constant = c1.map_or(Ok(Constant::C), Constant::c2)?;
-                let witness = worst_pair(
-                    &*(subject.build)(dim)?,
-                    constant,
-                    &[],
-                    Seed::new(DEFAULT_SEED).named("stored"),
-                )?;
                 lines.push(serde_json::to_string(&Stored {
                     distribution: subject.name.clone(),
                     dim,
                     c1,
-                    witness,
+                    witness: worst_pair(&*law, constant_for(c1)?, &[], seed)?,
                 })?);
             }
         }

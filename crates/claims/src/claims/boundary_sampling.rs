@@ -5,14 +5,14 @@
 
 use std::sync::Arc;
 
-use isotrope_algorithms::{Accuracy, Class, Hypothesis, Noise, Problem, Trial};
+use isotrope_algorithms::{Accuracy, Class, Hypothesis, Noise, Trial};
 use isotrope_numerics::Stream;
 use isotrope_sampling::{Assumptions, Law, Sampler};
 use serde_json::json;
 
 use crate::plan::{Context, Outcome, Plan};
-use crate::trials::{Quantity, Repeats, repeat};
-use crate::{Claim, ClaimError, Form, Kind, Requirement};
+use crate::trials::Trials;
+use crate::{Claim, ClaimError, Form, Requirement};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "boundary-sampling",
@@ -68,22 +68,12 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     if !plan.settings.is_narrowed() {
         let law: Arc<dyn Law> = Arc::new(FourGroups);
         plan.add(&law, "sticks", |context| {
-            sticks(
-                context,
-                "soft-simple",
-                Form::new(
-                    "sticks",
-                    Kind::Sharp,
-                    "runs that end inside the third group ≥ ½",
-                ),
-            )
+            let form = Form::sharp("sticks", "runs that end inside the third group ≥ ½");
+            sticks(context, "soft-simple", form)
         });
         plan.add(&law, "control", |context| {
-            sticks(
-                context,
-                "passive",
-                Form::new("control", Kind::Control, "the same for passive"),
-            )
+            let form = Form::control("control", "the same for passive");
+            sticks(context, "passive", form)
         });
     }
     Ok(())
@@ -91,30 +81,21 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
 
 fn sticks(context: &Context<'_>, name: &str, form: Form) -> Outcome {
     let noise = Noise::custom(|x, _| f64::from((-HALF_WIDTH..0.0).contains(&x[0])));
-    let problem = Problem::new(context.shared_law.clone(), Class::Halfspaces)?
+    let problem = (context.problem(Class::Halfspaces)?)
         .with_target(Hypothesis::Halfspace(vec![1.0, 0.875]))?
         .with_noise(noise)?;
-    let (learner, quantity) = (
-        context.learner(name)?,
-        Quantity {
-            form,
-            at: format!("{name}, {BUDGET} labels"),
-            requirement: Requirement::at_least(0.5),
-        },
-    );
-    repeat(
-        context,
-        Repeats::of_chances(5000),
-        &[quantity],
-        &json!({ "learner": name, "pool": POOL, "budget": BUDGET }),
-        |seed| {
-            let pool = problem.pool(POOL, seed)?;
-            let mut trial = Trial::on_pool(&problem, &learner, &pool, Accuracy::default(), seed)?;
-            trial.advance_to(BUDGET).ok();
-            let hypothesis = trial.hypothesis();
-            let [before, after] =
-                [-HALF_WIDTH, HALF_WIDTH].map(|x| problem.class().predict(&hypothesis, &[x, 1.0]));
-            Ok(vec![f64::from(!before && after)])
-        },
-    )
+    let learner = context.learner(name)?;
+    let witness = json!({ "learner": name, "pool": POOL, "budget": BUDGET });
+    let mut trials = Trials::of_chances(5000, witness);
+    let at = format!("{name}, {BUDGET} labels");
+    trials.require(&form, at, Requirement::at_least(0.5));
+    trials.run(context, |seed| {
+        let pool = problem.pool(POOL, seed)?;
+        let mut trial = Trial::on_pool(&problem, &learner, &pool, Accuracy::default(), seed)?;
+        trial.advance_to(BUDGET).ok();
+        let hypothesis = trial.hypothesis();
+        let [before, after] =
+            [-HALF_WIDTH, HALF_WIDTH].map(|x| problem.class().predict(&hypothesis, &[x, 1.0]));
+        Ok(vec![f64::from(!before && after)])
+    })
 }

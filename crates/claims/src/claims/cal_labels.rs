@@ -4,13 +4,13 @@ use std::f64::consts::{E, LN_10, PI};
 
 use isotrope_algorithms::{Accuracy, Class, Problem, Recipe, Trial};
 use isotrope_disagreement::{Geometry, Thresholds, capacity};
-use isotrope_numerics::Seed;
+use isotrope_numerics::{Estimate, Seed};
 use serde_json::json;
 
 use crate::plan::{Context, Outcome, Plan};
-use crate::trials::{Quantity, Repeats, repeat};
-use crate::wedges::short;
-use crate::{Check, Claim, ClaimError, Form, Kind, Requirement};
+use crate::trials::Trials;
+use crate::wording::short;
+use crate::{Check, Claim, ClaimError, Form, Requirement};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "cal-labels",
@@ -28,34 +28,21 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     for law in plan.laws_among(&["gaussian"], &[1, 2, 3, 5, 10], &[7, 20], [1, 20])? {
         if Thresholds::new(&*law).is_ok() {
             plan.add(&law, "thresholds", |context| {
-                on_the_line(
-                    context,
-                    Class::Thresholds,
-                    Form::new(
-                        "thresholds",
-                        Kind::Sharp,
-                        "thresholds: mean = Σ (2 − τⁱ − (1 − τ)ⁱ)/i, to 3%",
-                    ),
-                )
+                let statement = "thresholds: mean = Σ (2 − τⁱ − (1 − τ)ⁱ)/i, to 3%";
+                let form = Form::sharp("thresholds", statement);
+                on_the_line(context, Class::Thresholds, form)
             });
         } else if let Some(theta) = capacity::exact(&*law, 1e-9) {
             plan.add(&law, "halfspaces", move |context| {
                 halfspaces(context, theta.upper)
             });
         } else {
-            plan.skip(&*law, "Θ is not known exactly for this law".to_owned());
+            plan.skip(&law, "Θ is not known exactly for this law");
         }
     }
     plan.add_built_in(("gaussian", 1), "control", |context| {
-        on_the_line(
-            context,
-            Class::Intervals,
-            Form::new(
-                "control",
-                Kind::Control,
-                "the mean of thresholds, for intervals",
-            ),
-        )
+        let form = Form::control("control", "the mean of thresholds, for intervals");
+        on_the_line(context, Class::Intervals, form)
     })
 }
 
@@ -80,23 +67,15 @@ fn on_the_line(context: &Context<'_>, class: Class, form: Form) -> Outcome {
     let tau = Thresholds::new(context.law)?
         .distance(&f64::NEG_INFINITY, &0.0)?
         .value;
-    let quantities = LENGTHS.map(|length| {
-        let mean: f64 = (1..=length as i32)
-            .map(|i| (2.0 - tau.powi(i) - (1.0 - tau).powi(i)) / f64::from(i))
-            .sum();
-        Quantity {
-            form: form.clone(),
-            at: format!("T = {length}"),
-            requirement: Requirement::near(mean, 0.03 * mean),
-        }
-    });
-    repeat(
-        context,
-        Repeats::of_means(50, 200_000),
-        &quantities,
-        &json!({ "tau": tau }),
-        |seed| Ok(labels(&problem, &cal, LENGTHS, seed)?.into()),
-    )
+    let mut trials = Trials::of_means(50, 200_000, json!({ "tau": tau }));
+    for length in LENGTHS {
+        let chance = |i: i32| (2.0 - tau.powi(i) - (1.0 - tau).powi(i)) / f64::from(i);
+        let mean = Requirement::about((1..=length as i32).map(chance).sum(), 0.03);
+        trials.require(&form, format!("T = {length}"), mean);
+    }
+    trials.run(context, |seed| {
+        Ok(labels(&problem, &cal, LENGTHS, seed)?.into())
+    })
 }
 
 /// After n points, all consistent hypotheses are within ε = (2/n)·(d·log₂(2en/d) + log₂(2n)) of the
@@ -113,84 +92,42 @@ fn proved_bound(theta: f64, dim: f64, length: u64) -> f64 {
 }
 
 fn halfspaces(context: &Context<'_>, theta: f64) -> Outcome {
-    let (problem, cal, dim) = (
-        context.problem(Class::Halfspaces)?,
-        context.learner("cal")?,
-        context.law.dim(),
-    );
-    let quantity = |form: Form, at: &str, requirement: Requirement| Quantity {
-        form,
-        at: at.to_owned(),
-        requirement,
+    const SLOPE: &str = "T from 1e4 to 1e5";
+    let (problem, cal) = (context.problem(Class::Halfspaces)?, context.learner("cal")?);
+    let (dim, tolerance) = (context.law.dim(), context.settings.pick(0.1, 0.03));
+    let (batch, most) = match dim {
+        ..=3 => (10, (60.0 / (tolerance * tolerance)) as u64),
+        _ => (2, 500),
     };
-    let slope = "T from 1e4 to 1e5";
-    let mut quantities = vec![
-        quantity(
-            Form::new("proved", Kind::Proved, "labels ≤ Σ Θ·εₙ, by the VC bound"),
-            "T = 1e5",
-            Requirement::at_most(proved_bound(theta, dim as f64, LENGTHS[1])),
-        ),
-        quantity(
-            Form::new("slope", Kind::Sharp, "K ≤ Θ·d").conjectured(),
-            slope,
-            Requirement::at_most(theta * dim as f64),
-        ),
-    ];
-    let tolerance = if context.settings.thorough { 0.03 } else { 0.1 };
-    if let Some(exact) = [(2, 2.0), (3, PI * PI / 2.0)]
-        .into_iter()
-        .find(|known| known.0 == dim && context.law.is_rotation_invariant())
-    {
-        let form = Form::new(
-            "exact",
-            Kind::Sharp,
-            &format!("K₂ = 2 and K₃ = π²/2, to {}%", 100.0 * tolerance),
-        );
-        quantities.push(quantity(
-            form,
-            slope,
-            Requirement::near(exact.1, tolerance * exact.1),
-        ));
+    let mut trials = Trials::of_means(batch, most, json!({ "theta": theta }));
+    let form = Form::proved("proved", "labels ≤ Σ Θ·εₙ, by the VC bound");
+    let bound = proved_bound(theta, dim as f64, LENGTHS[1]);
+    trials.require(&form, "T = 1e5", Requirement::at_most(bound));
+    let form = Form::conjectured("slope", "K ≤ Θ·d");
+    trials.require(&form, SLOPE, Requirement::at_most(theta * dim as f64));
+    if (2..=3).contains(&dim) && context.law.is_rotation_invariant() {
+        let exact = if dim == 2 { 2.0 } else { PI * PI / 2.0 };
+        let statement = format!("K₂ = 2 and K₃ = π²/2, to {}%", 100.0 * tolerance);
+        let form = Form::sharp("exact", statement);
+        trials.require(&form, SLOPE, Requirement::about(exact, tolerance));
     }
-    let (batch, most) = if dim <= 3 {
-        (10, (60.0 / (tolerance * tolerance)) as u64)
-    } else {
-        (2, 500)
-    };
-    repeat(
-        context,
-        Repeats::of_means(batch, most),
-        &quantities,
-        &json!({ "theta": theta }),
-        |seed| {
-            let [early, all] = labels(&problem, &cal, LENGTHS, seed)?;
-            Ok(vec![all, (all - early) / LN_10, (all - early) / LN_10])
-        },
-    )
+    trials.run(context, |seed| {
+        let [early, all] = labels(&problem, &cal, LENGTHS, seed)?;
+        Ok(vec![all, (all - early) / LN_10, (all - early) / LN_10])
+    })
 }
 
 fn findings(checks: &[&Check]) -> Vec<String> {
-    let slopes: Vec<&&Check> = checks
-        .iter()
-        .filter(|check| check.form.name == "slope")
-        .collect();
-    let worded = |check: &&&Check| {
-        let estimate = check.tightest.estimate;
-        format!(
-            "{} ± {} at d = {}",
-            short(estimate.value),
-            short(estimate.upper - estimate.value),
-            check.dim
-        )
+    let slopes: Vec<&Check> = Check::named(checks, "slope").collect();
+    let worded = |check: &&Check| {
+        let Estimate { value, upper, .. } = check.tightest.estimate;
+        let (slope, error) = (short(value), short(upper - value));
+        format!("{slope} ± {error} at d = {}", check.dim)
     };
-    slopes
-        .chunk_by(|a, b| a.distribution == b.distribution)
-        .map(|same| {
-            format!(
-                "{}: K is {}.",
-                same[0].distribution,
-                same.iter().map(worded).collect::<Vec<_>>().join(", ")
-            )
-        })
-        .collect()
+    let sentence = |same: &[&Check]| {
+        let slopes: Vec<String> = same.iter().map(worded).collect();
+        format!("{}: K is {}.", same[0].distribution, slopes.join(", "))
+    };
+    let by_law = slopes.chunk_by(|a, b| a.distribution == b.distribution);
+    by_law.map(sentence).collect()
 }

@@ -7,10 +7,11 @@ use isotrope_algorithms::agnostic::Members;
 use isotrope_algorithms::{Accuracy, Class};
 use serde_json::json;
 
+use crate::learning::{keeps_the_best, run_through};
 use crate::plan::{Context, Outcome, Plan};
-use crate::trials::{Quantity, Repeats, keeps_the_best, repeat, run_through};
-use crate::wedges::short;
-use crate::{Check, Claim, ClaimError, Form, Kind, Requirement};
+use crate::trials::Trials;
+use crate::wording::short;
+use crate::{Check, Claim, ClaimError, Form, Requirement};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "dhm",
@@ -22,51 +23,30 @@ pub(super) const CLAIM: Claim = Claim {
 };
 
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
-    for law in plan.laws_with_minimisers()? {
+    for law in plan.laws_with_minimisers(&["cube"], 2)? {
         plan.add(&law, "proved", |context| {
-            keeps_the_best(
-                context,
-                "dhm",
-                Form::new("proved", Kind::Proved, "runs with a wrong inference ≤ δ"),
-                10_000,
-                None,
-            )
+            let form = Form::proved("proved", "runs with a wrong inference ≤ δ");
+            keeps_the_best(context, "dhm", form, 10_000, None)
         });
         plan.add(&law, "scaled", |context| {
-            keeps_the_best(
-                context,
-                "dhm:scale=0.25",
-                Form::new("scaled", Kind::Sharp, "the same with β/4").conjectured(),
-                10_000,
-                None,
-            )
+            let form = Form::conjectured("scaled", "the same with β/4");
+            keeps_the_best(context, "dhm:scale=0.25", form, 10_000, None)
         });
         plan.add(&law, "labels", |context| {
-            labels(
-                context,
-                "dhm",
-                Form::new("labels", Kind::Sharp, "labels ≤ 24·Θ·(νT/8 + d·ln²T)").conjectured(),
-            )
+            let form = Form::conjectured("labels", "labels ≤ 24·Θ·(νT/8 + d·ln²T)");
+            labels(context, "dhm", form)
         });
     }
     for dim in [3, 4] {
         plan.add_built_in(("gaussian", dim), "net", on_a_net)?;
     }
     plan.add_built_in(("cube", 1), "rash", |context| {
-        keeps_the_best(
-            context,
-            "dhm:scale=0.02",
-            Form::new("rash", Kind::Control, "the same with β/50"),
-            1000,
-            None,
-        )
+        let form = Form::control("rash", "the same with β/50");
+        keeps_the_best(context, "dhm:scale=0.02", form, 1000, None)
     })?;
     plan.add_built_in(("cube", 1), "passive", |context| {
-        labels(
-            context,
-            "passive",
-            Form::new("passive", Kind::Control, "the same labels, for passive"),
-        )
+        let form = Form::control("passive", "the same labels, for passive");
+        labels(context, "passive", form)
     })
 }
 
@@ -74,91 +54,52 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
 fn labels(context: &Context<'_>, name: &str, form: Form) -> Outcome {
     let (dim, learner) = (context.law.dim(), context.learner(name)?);
     let class = context.class_with_minimiser();
-    let longest = if context.settings.thorough {
-        1_000_000
-    } else {
-        50_000
-    };
+    let longest = context.settings.pick(50_000, 1_000_000);
     let settings = [(0.0, 10_000), (0.0, longest), (0.05, longest)];
-    let quantities = settings.map(|(nu, length)| Quantity {
-        form: form.clone(),
-        at: format!("ν = {nu}, T = {length}"),
-        requirement: Requirement::at_most(24.0),
-    });
-    // Clean labels leave passive learning no spread, so each stream's length varies by up to 1%.
-    repeat(
-        context,
-        Repeats::of_means(1, 100),
-        &quantities,
-        &json!({ "learner": name }),
-        |seed| {
-            let ratio = |(nu, length): (f64, u64)| {
-                let length = (length as f64 * (1.0 + seed.uniform() / 100.0)).floor();
-                let problem = context.noisy_problem(class.clone(), &format!("flip:{nu}"))?;
-                let labels =
-                    run_through(&problem, &learner, length as u64, Accuracy::default(), seed)?
-                        .labels();
-                Ok(labels as f64 / (2.0 * (nu * length / 8.0 + dim as f64 * length.ln().powi(2))))
-            };
-            settings.into_iter().map(ratio).collect()
-        },
-    )
+    let mut trials = Trials::of_means(1, 100, json!({ "learner": name }));
+    for (nu, length) in settings {
+        let at = format!("ν = {nu}, T = {length}");
+        trials.require(&form, at, Requirement::at_most(24.0));
+    }
+    trials.run(context, |seed| {
+        let ratio = |(nu, length): (f64, u64)| {
+            // Clean labels leave passive learning no spread, so each stream's length varies by up to 1%.
+            let length = (length as f64 * (1.0 + seed.uniform() / 100.0)).floor();
+            let problem = context.noisy_problem(class.clone(), &format!("flip:{nu}"))?;
+            let trial = run_through(&problem, &learner, length as u64, Accuracy::default(), seed)?;
+            let unit = 2.0 * (nu * length / 8.0 + dim as f64 * length.ln().powi(2));
+            Ok(trial.labels() as f64 / unit)
+        };
+        settings.into_iter().map(ratio).collect()
+    })
 }
 
 /// With Θ ≤ 3√d the bound becomes d^1.5·ln²T. The target is in the net, and labels are clean.
 fn on_a_net(context: &Context<'_>) -> Outcome {
-    let (size, length) = if context.settings.thorough {
-        (2000, 100_000)
-    } else {
-        (300, 40_000)
-    };
-    let (dim, learner) = (
-        context.law.dim(),
-        context.learner(&format!("dhm:net={size}"))?,
-    );
-    let (problem, net) = (
-        context.problem(Class::Halfspaces)?,
-        Members::net(&Class::Halfspaces, dim, size),
-    );
+    let (size, length) = context.settings.pick((300, 40_000), (2000, 100_000));
+    let learner = context.learner(&format!("dhm:net={size}"))?;
+    let (problem, dim) = (context.problem(Class::Halfspaces)?, context.law.dim());
+    let net = Members::net(&Class::Halfspaces, dim, size);
     let unit = (dim as f64).powf(1.5) * (length as f64).ln().powi(2);
-    let form = Form::new("net", Kind::Sharp, "on a net, labels ≤ 16·d^1.5·ln²T").conjectured();
-    let quantity = Quantity {
-        form,
-        at: format!("{size} halfspaces, T = {length}"),
-        requirement: Requirement::at_most(16.0),
-    };
-    repeat(
-        context,
-        Repeats::of_means(1, 100),
-        &[quantity],
-        &json!({ "net": size, "stream": length }),
-        |seed| {
-            let problem = problem
-                .clone()
-                .with_target(net.get((seed.uniform() * size as f64) as usize))?;
-            Ok(vec![
-                run_through(&problem, &learner, length, Accuracy::default(), seed)?.labels() as f64
-                    / unit,
-            ])
-        },
-    )
+    let form = Form::conjectured("net", "on a net, labels ≤ 16·d^1.5·ln²T");
+    let mut trials = Trials::of_means(1, 100, json!({ "net": size, "stream": length }));
+    let at = format!("{size} halfspaces, T = {length}");
+    trials.require(&form, at, Requirement::at_most(16.0));
+    trials.run(context, |seed| {
+        let target = net.get((seed.uniform() * size as f64) as usize);
+        let problem = problem.clone().with_target(target)?;
+        let trial = run_through(&problem, &learner, length, Accuracy::default(), seed)?;
+        Ok(vec![trial.labels() as f64 / unit])
+    })
 }
 
 fn findings(checks: &[&Check]) -> Vec<String> {
-    let ratio = |dim: usize| {
-        checks
-            .iter()
-            .find(|check| check.form.name == "net" && check.dim == dim)
-            .map(|check| check.tightest.estimate.value)
+    let ratios = Check::named(checks, "net").map(|check| check.tightest.estimate.value);
+    let [at_3, at_4] = ratios.collect::<Vec<_>>()[..] else {
+        return Vec::new();
     };
-    let growth = ratio(3)
-        .zip(ratio(4))
-        .map(|(low, high)| high / low * (4.0_f64 / 3.0).powf(1.5));
-    let text = |growth: f64| {
-        format!(
-            "From d = 3 to 4 the labels grow {}-fold, where d, d^1.5 and d² would give 1.33, 1.54 and 1.78. So short a range, on a coarse net, cannot tell them apart.",
-            short(growth)
-        )
-    };
-    growth.map(text).into_iter().collect()
+    vec![format!(
+        "From d = 3 to 4 the labels grow {}-fold, where d, d^1.5 and d² would give 1.33, 1.54 and 1.78. So short a range, on a coarse net, cannot tell them apart.",
+        short(at_4 / at_3 * (4.0_f64 / 3.0).powf(1.5))
+    )]
 }

@@ -12,8 +12,8 @@ use serde_json::json;
 
 use crate::check::Measured;
 use crate::plan::{Context, Outcome, Plan};
-use crate::trials::{Quantity, Repeats, repeat};
-use crate::{Case, Check, Claim, ClaimError, Form, Kind, Requirement};
+use crate::trials::Trials;
+use crate::{Case, Check, Claim, ClaimError, Form, Requirement};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "lower-bound",
@@ -32,58 +32,28 @@ const BUDGET: u64 = 60;
 const LEARNERS: [&str; 5] = ["passive", "dhm", "a2", "iwal", "confidence"];
 /// The points over which deterministic labels are spread.
 const SPREAD: usize = 100_000;
+/// The chance of a wrong label at ε = 0.01.
+const HARD: f64 = 0.5 - EPSILONS[0] / (2.0 * BETA);
 
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
-    let (law, hard) = (("cube", 1), 0.5 - EPSILONS[0] / (2.0 * BETA));
-    plan.add_built_in(law, "exact", |_| Ok(exact()))?;
+    let law = ("cube", 1);
+    plan.add_built_in(law, "exact", |_| Ok(exact(least_budget, sequential_mean)))?;
     for (name, points) in [("stochastic", 1), ("deterministic", SPREAD)] {
         plan.add_built_in(law, name, move |context| {
-            let form = Form::new(
-                name,
-                Kind::Proved,
-                &format!("{name} labels: each learner fails ≥ δ with {BUDGET}"),
-            );
-            failures(
-                context,
-                points,
-                hard,
-                &LEARNERS,
-                BUDGET,
-                form,
-                Requirement::at_least(DELTA),
-            )
+            let statement = format!("{name} labels: each learner fails ≥ δ with {BUDGET}");
+            let labels = Labels { points, flip: HARD };
+            labels.defeat(context, &LEARNERS, Form::proved(name, statement))
         })?;
     }
-    plan.add_built_in(law, "vote", move |context| {
-        let form = Form::new(
-            "vote",
-            Kind::Sharp,
-            "A² is the vote: it fails as the binomial tail says, to 0.05",
-        );
-        failures(
-            context,
-            1,
-            hard,
-            &["a2"],
-            64,
-            form,
-            Requirement::near(vote_fails(64, 1.0 - hard), 0.05),
-        )
+    plan.add_built_in(law, "vote", |context| {
+        let statement = "A² is the vote: it fails as the binomial tail says, to 0.05";
+        let form = Form::sharp("vote", statement);
+        let tail = Requirement::near(vote_fails(64, 1.0 - HARD), 0.05);
+        Labels::stochastic(HARD).failures(context, &["a2"], 64, form, tail)
     })?;
     plan.add_built_in(law, "control", |context| {
-        failures(
-            context,
-            1,
-            BETA,
-            &["a2"],
-            BUDGET,
-            Form::new(
-                "control",
-                Kind::Control,
-                "the same when a share β of labels is flipped",
-            ),
-            Requirement::at_least(DELTA),
-        )
+        let form = Form::control("control", "the same when a share β of labels is flipped");
+        Labels::stochastic(BETA).defeat(context, &["a2"], form)
     })
 }
 
@@ -101,13 +71,13 @@ fn vote_fails(n: u64, right: f64) -> f64 {
 }
 
 /// The least n at which the vote fails with chance at most δ. That chance never rises with n.
-fn least_budget(right: f64) -> u64 {
+fn least_budget(right: f64) -> f64 {
     let most = std::iter::successors(Some(1), |n| Some(2 * n))
         .find(|&n| vote_fails(n, right) <= DELTA)
         .unwrap_or(1);
     (0..=most)
         .collect::<Vec<u64>>()
-        .partition_point(|&n| vote_fails(n, right) > DELTA) as u64
+        .partition_point(|&n| vote_fails(n, right) > DELTA) as f64
 }
 
 /// The mean labels of the test that stops at a lead of k, for the least k that errs with chance at most δ.
@@ -117,132 +87,116 @@ fn sequential_mean(right: f64) -> f64 {
     lead / (2.0 * right - 1.0) * (1.0 - 2.0 / (1.0 + odds.powf(lead)))
 }
 
-/// Each count is in units of β²/ε². By Bretagnolle and Huber, the vote needs n·KL ≥ ln(1/4δ).
-fn exact() -> Vec<Measured> {
-    let cases = |labels: fn(f64) -> f64, requirement: &dyn Fn(f64) -> Requirement| {
-        let case = |epsilon: f64| {
-            let (right, unit) = (0.5 + epsilon / (2.0 * BETA), (BETA / epsilon).powi(2));
-            let witness = json!({ "epsilon": epsilon, "labels": labels(right) });
-            let divergence = (2.0 * right - 1.0) * (right / (1.0 - right)).ln();
-            Case::new(
+/// The labels of the best `fixed` and `sequential` tests, in units of β²/ε². By Bretagnolle and Huber,
+/// the vote needs n·KL ≥ ln(1/4δ).
+fn exact(fixed: fn(f64) -> f64, sequential: fn(f64) -> f64) -> Vec<Measured> {
+    let (mut proved, mut budgets, mut means) = (Vec::new(), Vec::new(), Vec::new());
+    for epsilon in EPSILONS {
+        let (right, unit) = (0.5 + epsilon / (2.0 * BETA), (BETA / epsilon).powi(2));
+        let case = |labels: f64, bound| {
+            let (at, count) = (
                 format!("ε = {epsilon}"),
-                Estimate::closed_form(labels(right) / unit),
-                requirement(divergence * unit),
-                witness,
+                Estimate::closed_form(labels / unit),
+            );
+            Case::new(
+                at,
+                count,
+                bound,
+                json!({ "epsilon": epsilon, "labels": labels }),
             )
         };
-        EPSILONS.map(case).to_vec()
-    };
-    let budget = |right| least_budget(right) as f64;
-    vec![
-        Form::new("proved", Kind::Proved, "least budget ≥ ln(1/4δ)/KL")
-            .measured(cases(budget, &|divergence| {
-                Requirement::at_least(-(4.0 * DELTA).ln() / divergence)
-            })),
+        let divergence = (2.0 * right - 1.0) * (right / (1.0 - right)).ln();
+        let (budget, least) = (fixed(right), -(4.0 * DELTA).ln() / (divergence * unit));
+        proved.push(case(budget, Requirement::at_least(least)));
         // 1.6449 is the normal quantile of 1 − δ.
-        Form::new("fixed", Kind::Sharp, "least budget = (1.6449·β/ε)², to 1%")
-            .measured(cases(budget, &|_| {
-                Requirement::near(1.6449_f64.powi(2), 0.027)
-            })),
-        Form::new(
-            "sequential",
-            Kind::Sharp,
-            "a sequential test averages 1.3 to 1.4 of β²/ε²",
-        )
-        .measured(cases(sequential_mean, &|_| Requirement::between(1.3, 1.4))),
+        budgets.push(case(budget, Requirement::near(1.6449_f64.powi(2), 0.027)));
+        means.push(case(sequential(right), Requirement::between(1.3, 1.4)));
+    }
+    let statement = "a sequential test averages 1.3 to 1.4 of β²/ε²";
+    vec![
+        Form::proved("proved", "least budget ≥ ln(1/4δ)/KL").measured(proved),
+        Form::sharp("fixed", "least budget = (1.6449·β/ε)², to 1%").measured(budgets),
+        Form::sharp("sequential", statement).measured(means),
     ]
 }
 
-/// The mass 2β is spread over `points`. One point has a new label each time, and of many each has its own.
-fn failures(
-    context: &Context<'_>,
+/// The mass 2β is spread over `points`, where a label is wrong with chance `flip`. One point has a new
+/// label each time, and of many each has its own.
+#[derive(Clone, Copy)]
+struct Labels {
     points: usize,
     flip: f64,
-    names: &[&str],
-    budget: u64,
-    form: Form,
-    requirement: Requirement,
-) -> Outcome {
-    let columns = [false, true].map(|label| (0..=points).map(|point| label && point > 0).collect());
-    let weights: Vec<f64> = (0..=points)
-        .map(|point| {
-            if point == 0 {
-                1.0 - 2.0 * BETA
-            } else {
-                2.0 * BETA / points as f64
-            }
-        })
-        .collect();
-    let noise = Noise::custom(move |x, seed| match x[0] as u64 {
-        0 => 0.0,
-        _ if points == 1 => flip,
-        point => f64::from(seed.numbered(point).uniform() < flip),
-    });
-    let problem =
-        Problem::finite(FiniteClass::new(columns.into(), &weights)?)?.with_noise(noise)?;
-    let problems = [problem.clone(), problem.with_target(Hypothesis::Index(1))?];
-    let learners = names
-        .iter()
-        .map(|name| context.learner(name))
-        .collect::<Result<Vec<_>, _>>()?;
-    let quantities: Vec<Quantity> = names
-        .iter()
-        .map(|name| Quantity {
-            form: form.clone(),
-            at: (*name).to_owned(),
-            requirement,
-        })
-        .collect();
-    repeat(
-        context,
-        Repeats::of_chances(20_000),
-        &quantities,
-        &json!({ "beta": BETA, "flip": flip, "budget": budget, "points": points }),
-        |seed| {
+}
+
+impl Labels {
+    fn stochastic(flip: f64) -> Self {
+        Self { points: 1, flip }
+    }
+
+    /// The problem with each hypothesis as the better one.
+    fn problems(self) -> Result<[Problem; 2], ClaimError> {
+        let Self { points, flip } = self;
+        let columns =
+            [false, true].map(|label| (0..=points).map(|point| label && point > 0).collect());
+        let mut weights = vec![2.0 * BETA / points as f64; points + 1];
+        weights[0] = 1.0 - 2.0 * BETA;
+        let noise = Noise::custom(move |x, seed| match x[0] as u64 {
+            0 => 0.0,
+            _ if points == 1 => flip,
+            point => f64::from(seed.numbered(point).uniform() < flip),
+        });
+        let problem =
+            Problem::finite(FiniteClass::new(columns.into(), &weights)?)?.with_noise(noise)?;
+        Ok([problem.clone(), problem.with_target(Hypothesis::Index(1))?])
+    }
+
+    /// Whether each learner picks the worse hypothesis in at least a share δ of runs, with [`BUDGET`] labels.
+    fn defeat(self, context: &Context<'_>, names: &[&str], form: Form) -> Outcome {
+        self.failures(context, names, BUDGET, form, Requirement::at_least(DELTA))
+    }
+
+    fn failures(
+        self,
+        context: &Context<'_>,
+        names: &[&str],
+        budget: u64,
+        form: Form,
+        rate: Requirement,
+    ) -> Outcome {
+        let witness =
+            json!({ "beta": BETA, "flip": self.flip, "budget": budget, "points": self.points });
+        let (mut trials, mut learners) = (Trials::of_chances(20_000, witness), Vec::new());
+        for &name in names {
+            learners.push(context.learner(name)?);
+            trials.require(&form, name, rate);
+        }
+        let (problems, accuracy) = (self.problems()?, Accuracy::default());
+        trials.run(context, |seed| {
+            let problem = &problems[usize::from(seed.uniform() < 0.5)];
             let fails = |learner| {
-                let mut trial = Trial::on_stream(
-                    &problems[usize::from(seed.uniform() < 0.5)],
-                    learner,
-                    1_000_000,
-                    Accuracy::default(),
-                    seed,
-                )?;
+                let mut trial = Trial::on_stream(problem, learner, 1_000_000, accuracy, seed)?;
                 // Stopping sooner is the learner's own affair.
                 trial.advance_to(budget).ok();
                 Ok(f64::from(trial.hypothesis() != *trial.target()))
             };
             learners.iter().map(fails).collect()
-        },
-    )
+        })
+    }
 }
 
 fn findings(checks: &[&Check]) -> Vec<String> {
-    let labels = |name: &str| {
-        let cases = &checks.iter().find(|check| check.form.name == name)?.cases;
-        Some(
-            cases
-                .iter()
-                .map(|case| {
-                    case.witness["labels"]
-                        .as_f64()
-                        .unwrap_or_default()
-                        .round()
-                        .to_string()
-                })
-                .collect::<Vec<_>>()
-                .join(", "),
-        )
-    };
-    let text = |(fixed, sequential)| {
-        format!(
-            "At β = {BETA}, δ = {DELTA} and ε = {EPSILONS:?}, the least fixed budgets are {fixed}. A sequential test averages {sequential}."
-        )
-    };
-    labels("fixed")
-        .zip(labels("sequential"))
-        .map(text)
-        .into_iter()
-        .collect()
+    let [fixed, sequential] = ["fixed", "sequential"].map(|name| {
+        let cases = Check::named(checks, name).flat_map(|check| &check.cases);
+        let counts =
+            cases.filter_map(|case| Some(case.witness["labels"].as_f64()?.round().to_string()));
+        counts.collect::<Vec<_>>().join(", ")
+    });
+    if fixed.is_empty() || sequential.is_empty() {
+        return Vec::new();
+    }
+    vec![format!(
+        "At β = {BETA}, δ = {DELTA} and ε = {EPSILONS:?}, the least fixed budgets are {fixed}. A sequential test averages {sequential}."
+    )]
 }
 
 #[cfg(test)]
@@ -251,16 +205,12 @@ mod tests {
 
     #[test]
     fn the_least_budgets_and_the_sequential_means() {
-        assert_eq!([0.55, 0.525].map(least_budget), [269, 1081]);
+        assert_eq!([0.55, 0.525].map(least_budget), [269.0, 1081.0]);
         assert_eq!(
             [0.55, 0.525].map(|right| sequential_mean(right).round()),
             [136.0, 543.0]
         );
-        assert!(
-            (vote_fails(4, 0.6)
-                - (0.4_f64.powi(4) + 4.0 * 0.6 * 0.4_f64.powi(3) + 3.0 * 0.36 * 0.16))
-                .abs()
-                < 1e-14
-        );
+        let tail = 0.4_f64.powi(4) + 4.0 * 0.6 * 0.4_f64.powi(3) + 3.0 * 0.36 * 0.16;
+        assert!((vote_fails(4, 0.6) - tail).abs() < 1e-14);
     }
 }

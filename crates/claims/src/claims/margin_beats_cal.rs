@@ -3,9 +3,10 @@
 use isotrope_algorithms::{Accuracy, Class};
 use serde_json::json;
 
+use crate::learning::run_to;
 use crate::plan::{Context, Outcome, Plan};
-use crate::trials::{Quantity, Repeats, repeat, run_to};
-use crate::{Check, Claim, ClaimError, Form, Kind, Requirement};
+use crate::trials::Trials;
+use crate::{Check, Claim, ClaimError, Form, Requirement};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "margin-beats-cal",
@@ -25,58 +26,34 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     for law in plan.laws_among(&["gaussian"], &[AHEAD_FROM], &[40], [AHEAD_FROM, 50])? {
         if law.is_rotation_invariant() {
             plan.add(&law, "ahead", |context| {
-                compare(
-                    context,
-                    Form::new("ahead", Kind::Sharp, "margin's labels over CAL's ≤ 1").conjectured(),
-                )
+                let form = Form::conjectured("ahead", "margin's labels over CAL's ≤ 1");
+                compare(context, form)
             });
         } else {
-            plan.skip(
-                &*law,
-                "the comparison needs the exact errors of a rotation-invariant law".to_owned(),
-            );
+            let reason = "the comparison needs the exact errors of a rotation-invariant law";
+            plan.skip(&law, reason);
         }
     }
-    plan.add_built_in(
-        ("gaussian", if plan.settings.thorough { 12 } else { 6 }),
-        "control",
-        |context| {
-            compare(
-                context,
-                Form::new("control", Kind::Control, "the same in a low dimension"),
-            )
-        },
-    )
+    let low = plan.settings.pick(6, 12);
+    plan.add_built_in(("gaussian", low), "control", |context| {
+        let form = Form::control("control", "the same in a low dimension");
+        compare(context, form)
+    })
 }
 
 /// Both have the same target, and both return the max-margin separator of their labels.
 fn compare(context: &Context<'_>, form: Form) -> Outcome {
-    let epsilon = if context.settings.thorough {
-        1e-3
-    } else {
-        1e-2
-    };
-    let (problem, accuracy) = (
-        context.problem(Class::Halfspaces)?,
-        Accuracy::new(Some(epsilon), 0.05)?,
-    );
+    let epsilon = context.settings.pick(1e-2, 1e-3);
+    let problem = context.problem(Class::Halfspaces)?;
+    let accuracy = Accuracy::new(Some(epsilon), 0.05)?;
     let (margin, cal) = (context.learner("margin")?, context.learner("cal")?);
-    let quantity = Quantity {
-        form,
-        at: format!("ε = {epsilon}"),
-        requirement: Requirement::at_most(1.0),
-    };
-    repeat(
-        context,
-        Repeats::of_means(1, 200),
-        &[quantity],
-        &json!({ "epsilon": epsilon }),
-        |seed| {
-            let labels =
-                |learner| run_to(&problem, learner, 10_000_000, accuracy, seed).map(|run| run.1);
-            Ok(vec![labels(&margin)? / labels(&cal)?])
-        },
-    )
+    let mut trials = Trials::of_means(1, 200, json!({ "epsilon": epsilon }));
+    trials.require(&form, format!("ε = {epsilon}"), Requirement::at_most(1.0));
+    trials.run(context, |seed| {
+        let [of_margin, _] = run_to(&problem, &margin, 10_000_000, accuracy, seed)?;
+        let [of_cal, _] = run_to(&problem, &cal, 10_000_000, accuracy, seed)?;
+        Ok(vec![of_margin / of_cal])
+    })
 }
 
 /// Between a dimension on each side, ln ratio is taken to be linear in ln d.
@@ -86,7 +63,12 @@ fn findings(checks: &[&Check]) -> Vec<String> {
         .map(|check| ((check.dim as f64).ln(), check.tightest.estimate.value.ln()))
         .collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let crossing = points.array_windows().find(|[a, b]| a.1 > 0.0 && b.1 < 0.0);
-    let dim = crossing.map(|[a, b]| (a.0 + (b.0 - a.0) * a.1 / (a.1 - b.1)).exp().round());
-    dim.map(|dim| format!("At ε = {}, margin with its usual constants overtakes CAL near d = {dim}, by interpolation.", checks[0].witness["epsilon"])).into_iter().collect()
+    let Some([a, b]) = points.array_windows().find(|[a, b]| a.1 > 0.0 && b.1 < 0.0) else {
+        return Vec::new();
+    };
+    let dim = (a.0 + (b.0 - a.0) * a.1 / (a.1 - b.1)).exp().round();
+    vec![format!(
+        "At ε = {}, margin with its usual constants overtakes CAL near d = {dim}, by interpolation.",
+        checks[0].witness["epsilon"]
+    )]
 }

@@ -4,7 +4,6 @@ mod a2;
 mod binary_search;
 mod boundary_sampling;
 mod cal_labels;
-mod coefficient;
 mod confidence_rated;
 mod dhm;
 mod lemma_2;

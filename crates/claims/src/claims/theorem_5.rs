@@ -4,10 +4,10 @@ use isotrope_disagreement::search::{Constant, WIDEST_ACUTE_ANGLE};
 use isotrope_numerics::solve::root;
 use isotrope_sampling::MAX_DIM;
 
-use super::lemma_2::Envelope;
-use crate::plan::{Context, Outcome, Plan};
-use crate::wedges::{self, ATTAINED, Demand, THOROUGH_DIMS, USUAL_DIMS};
-use crate::{Claim, ClaimError, Form, Kind, Requirement, witnesses};
+use super::lemma_2::ln_envelope;
+use crate::plan::{Context, Plan};
+use crate::wedges::{self, THOROUGH_DIMS, USUAL_DIMS, at_worst_pair};
+use crate::{Claim, ClaimError, Form, Kind, witnesses};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "theorem-5",
@@ -25,37 +25,15 @@ pub(crate) const C1_VALUES: [f64; 3] = [0.05, 0.01, 0.001];
 const ANGLES: [f64; 8] = [1e-6, 1e-4, 0.01, 0.1, 0.3, 0.6, 1.0, WIDEST_ACUTE_ANGLE];
 
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
-    let (laws, users) = (
-        plan.laws(&USUAL_DIMS, &THOROUGH_DIMS, [2, MAX_DIM])?,
-        plan.settings.c1_c2,
-    );
+    let laws = plan.laws(&USUAL_DIMS, &THOROUGH_DIMS, [2, MAX_DIM])?;
+    let users = plan.settings.c1_c2;
     for c1 in users.map_or(C1_VALUES.to_vec(), |(c1, _)| vec![c1]) {
-        let bounds = match users {
-            Some((_, c2)) => vec![(
-                Form::new("user", Kind::User, &format!("R ≤ {c1:?} at c₂ = {c2:?}")),
-                c2,
-            )],
-            None => {
-                let proved = Form::new(
-                    &format!("proved-{c1}"),
-                    Kind::Proved,
-                    "R ≤ c₁ at c₂ of 6.4e6 to 7.1e6",
-                );
-                let sharp = Form::new(
-                    &format!("sharp-{c1}"),
-                    Kind::Sharp,
-                    &format!("R ≤ {c1} at c₂ = ln(1/c₁)"),
-                );
-                vec![
-                    (proved.vacuous(), proved_c2(c1)),
-                    (sharp.conjectured(), -c1.ln()),
-                ]
-            }
-        };
+        let (constant, bounds) = (Constant::c2(c1)?, bounds(c1, users.map(|(_, c2)| c2)));
         let measure =
-            move |context: &Context<'_>| at_worst_pair(context, c1, &bounds, users.is_some());
-        laws.iter()
-            .for_each(|law| plan.add(law, &format!("bounds-{c1}"), measure.clone()));
+            move |context: &Context<'_>| at_worst_pair(context, constant, &ANGLES, &bounds);
+        for law in &laws {
+            plan.add(law, &format!("bounds-{c1}"), measure.clone());
+        }
         witnesses::on_worst_law(plan, Some(c1), measure)?;
     }
     for law in laws.iter().filter(|_| users.is_none()) {
@@ -64,35 +42,29 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         });
     }
     plan.add_built_in(("student(3)", 2), "control", |context| {
-        let form = Form::new("control", Kind::Control, "R ≤ 1e-5 at c₂ = ln(1/c₁)");
-        at_worst_pair(context, 1e-5, &[(form, 1e5_f64.ln())], true)
+        let form = Form::control("control", "R ≤ 1e-5 at c₂ = ln(1/c₁)");
+        let bounds = [(form, 1e5_f64.ln())];
+        at_worst_pair(context, Constant::c2(1e-5)?, &ANGLES, &bounds)
     })
+}
+
+/// Each form, with its c₂.
+fn bounds(c1: f64, users_c2: Option<f64>) -> Vec<(Form, f64)> {
+    if let Some(c2) = users_c2 {
+        let statement = format!("R ≤ {c1:?} at c₂ = {c2:?}");
+        return vec![(Form::new("user", Kind::User, statement), c2)];
+    }
+    let proved = Form::proved(format!("proved-{c1}"), "R ≤ c₁ at c₂ of 6.4e6 to 7.1e6");
+    let sharp = Form::conjectured(format!("sharp-{c1}"), format!("R ≤ {c1} at c₂ = ln(1/c₁)"));
+    vec![(proved.vacuous(), proved_c2(c1)), (sharp, -c1.ln())]
 }
 
 /// The event lies in the wedge and outside the disc of radius c₂. Lemma 2(b) bounds the planar
 /// density by A·e^(−Bt), so R ≤ 2∫ t·A·e^(−Bt) dt = 2A·e^(−Bc₂)·(Bc₂ + 1)/B², over t ≥ c₂.
 fn proved_c2(c1: f64) -> f64 {
-    let Envelope {
-        ln_height,
-        ln_decay,
-    } = Envelope::new(2);
-    let excess = |x: f64| 2.0_f64.ln() + ln_height - x + x.ln_1p() - 2.0 * ln_decay - c1.ln();
-    root(excess, 0.0, 1e3, 1e-9) / ln_decay.exp()
-}
-
-fn at_worst_pair(context: &Context<'_>, c1: f64, bounds: &[(Form, f64)], fresh: bool) -> Outcome {
-    let pair = witnesses::pair(context, Constant::c2(c1)?, fresh)?;
-    let angles = wedges::angles(context.law, Constant::c2(c1)?, &pair, &ANGLES);
-    let demand = |(form, c2): &(Form, f64)| Demand {
-        form: form.clone().searched(),
-        wedges: angles
-            .iter()
-            .map(|&angle| (angle, *c2, Requirement::at_most(c1).within(ATTAINED * c1)))
-            .collect(),
-    };
-    let demands: Vec<Demand> = bounds.iter().map(demand).collect();
-    let checks = wedges::score(context, pair.plane(), &demands, false)?;
-    wedges::with_constant(context, Constant::c2(c1)?, pair, checks)
+    let [ln_a, ln_b] = ln_envelope(2);
+    let excess = |x: f64| 2.0_f64.ln() + ln_a - x + x.ln_1p() - 2.0 * ln_b - c1.ln();
+    root(excess, 0.0, 1e3, 1e-9) / ln_b.exp()
 }
 
 #[cfg(test)]

@@ -4,9 +4,9 @@ use isotrope_disagreement::{FiniteClass, Geometry};
 use isotrope_sampling::MAX_DIM;
 use serde_json::json;
 
-use super::coefficient::{at_most, draws, singletons};
+use crate::coefficient::{at_most, draws, singletons};
 use crate::plan::{Context, Outcome, Plan};
-use crate::{Case, Claim, ClaimError, Form, Kind, Requirement};
+use crate::{Case, Claim, ClaimError, Form, Requirement};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "theta-finite",
@@ -30,58 +30,43 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         for size in SIZES {
             let (class, truth) = (singletons(size)?, size as f64 - 1.0);
             let theta = class.theta(&0, 1e-6)?.estimate;
+            let (at, witness) = (format!("|H| = {size}"), json!({ "singletons": size - 1 }));
             attained.push(Case::new(
-                format!("|H| = {size}"),
+                at,
                 theta,
                 Requirement::near(truth, 1e-7),
-                json!({ "singletons": size - 1 }),
+                witness,
             ));
             too_good.push(at_most(&class, &0, 1e-6, truth - 1.0, json!("empty"))?);
         }
         Ok(vec![
-            Form::new("sharp", Kind::Sharp, "Θ = |H| − 1 for singletons").measured(attained),
-            Form::new("control", Kind::Control, "Θ ≤ |H| − 2 for singletons").measured(too_good),
+            Form::sharp("sharp", "Θ = |H| − 1 for singletons").measured(attained),
+            Form::control("control", "Θ ≤ |H| − 2 for singletons").measured(too_good),
         ])
     })
 }
 
 /// Random halfspaces on draws of the law, with each in turn as the target.
 fn random_halfspaces(context: &Context<'_>) -> Outcome {
-    let (points, mut stream) = (
-        draws(context, POINTS),
-        context.seed.named("class").stream(0),
-    );
+    let points = draws(context, POINTS);
+    let mut stream = context.seed.named("class").stream(0);
+    let mut halfspace = |_| {
+        let mut w = vec![0.0; points.dim()];
+        stream.fill_normal(&mut w);
+        let heights = points.project(&w);
+        heights.iter().map(|&height| height >= 0.0).collect()
+    };
     let mut cases = Vec::new();
     for size in SIZES {
-        let mut halfspace = |_| {
-            let mut w = vec![0.0; points.dim()];
-            stream.fill_normal(&mut w);
-            points
-                .project(&w)
-                .iter()
-                .map(|&height| height >= 0.0)
-                .collect()
-        };
         let class = FiniteClass::new((0..size).map(&mut halfspace).collect(), &[1.0; POINTS])?;
-        let each = (0..size).map(|target| {
-            at_most(
-                &class,
-                &target,
-                1e-6,
-                size as f64,
-                json!({ "index": target, "of": size }),
-            )
-        });
-        let worst = each
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter()
-            .min_by(|a, b| a.slack.total_cmp(&b.slack));
-        cases.extend(worst.map(|case| Case {
-            at: format!("|H| = {size}"),
-            ..case
-        }));
+        let mut each = Vec::new();
+        for target in 0..size {
+            let shown = json!({ "index": target, "of": size });
+            each.push(at_most(&class, &target, 1e-6, size as f64, shown)?);
+        }
+        let worst = each.into_iter().min_by(|a, b| a.slack.total_cmp(&b.slack));
+        let at = format!("|H| = {size}");
+        cases.extend(worst.map(|case| Case { at, ..case }));
     }
-    Ok(vec![
-        Form::new("proved", Kind::Proved, "Θ ≤ |H|").measured(cases),
-    ])
+    Ok(vec![Form::proved("proved", "Θ ≤ |H|").measured(cases)])
 }

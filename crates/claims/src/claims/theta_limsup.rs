@@ -3,10 +3,10 @@
 use isotrope_disagreement::{Geometry, Intervals};
 use serde_json::json;
 
-use super::coefficient::{at_most, singletons};
+use crate::coefficient::{at_most, singletons};
 use crate::plan::{Context, Outcome, Plan};
-use crate::wedges::{ATTAINED, short};
-use crate::{Case, Claim, ClaimError, Form, Kind, Requirement};
+use crate::wording::short;
+use crate::{Case, Claim, ClaimError, Form, Requirement};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "theta-limsup",
@@ -28,31 +28,19 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     for law in plan.laws(&[1], &[], [1, 1])? {
         match Intervals::new(&*law) {
             Ok(_) => plan.add(&law, "supremum", supremum),
-            Err(error) => plan.skip(&*law, error.to_string()),
+            Err(error) => plan.skip(&law, error),
         }
     }
     plan.add_built_in(("cube", 1), "erratum", |context| {
         let (intervals, finite) = (Intervals::new(context.law)?, singletons(10)?);
-        let limits = [
-            intervals.capacity(&TARGET, &[EPSILON])?[0].value,
-            finite.capacity(&0, &[EPSILON])?[0].value,
-        ];
-        let on_intervals = at_most(&intervals, &TARGET, EPSILON, limits[0], json!(TARGET))?;
-        let on_finite = at_most(&finite, &0, EPSILON, limits[1], json!("empty"))?;
-        Ok(vec![
-            Form::new(
-                "erratum-intervals",
-                Kind::Erratum,
-                "cap ≤ its limit 4, for intervals",
-            )
-            .measured(vec![on_intervals]),
-            Form::new(
-                "erratum-finite",
-                Kind::Erratum,
-                "cap ≤ its limit 0, for a finite class",
-            )
-            .measured(vec![on_finite]),
-        ])
+        let limit = intervals.capacity(&TARGET, &[EPSILON])?[0].value;
+        let case = at_most(&intervals, &TARGET, EPSILON, limit, json!(TARGET))?;
+        let form = Form::erratum("erratum-intervals", "cap ≤ its limit 4, for intervals");
+        let on_intervals = form.measured([case]);
+        let limit = finite.capacity(&0, &[EPSILON])?[0].value;
+        let case = at_most(&finite, &0, EPSILON, limit, json!("empty"))?;
+        let form = Form::erratum("erratum-finite", "cap ≤ its limit 0, for a finite class");
+        Ok(vec![on_intervals, form.measured([case])])
     })
 }
 
@@ -63,25 +51,14 @@ fn supremum(context: &Context<'_>) -> Outcome {
     let radii: Vec<f64> = (0..=2000)
         .map(|step| EPSILON.powf(f64::from(step) / 2000.0))
         .collect();
-    let highest = class
-        .capacity(&TARGET, &radii)?
-        .into_iter()
-        .zip(radii)
-        .max_by(|a, b| a.0.value.total_cmp(&b.0.value));
+    let curve = class.capacity(&TARGET, &radii)?.into_iter().zip(radii);
+    let highest = curve.max_by(|a, b| a.0.value.total_cmp(&b.0.value));
     let case = highest.map(|(capacity, radius)| {
-        let (share, witness) = (
-            capacity.map(|capacity| capacity / theta),
-            json!({ "target": TARGET, "radius": radius, "theta": theta }),
-        );
-        Case::new(
-            format!("r = {}", short(radius)),
-            share,
-            Requirement::at_most(1.0).within(ATTAINED),
-            witness,
-        )
+        let at = format!("r = {}", short(radius));
+        let share = capacity.map(|capacity| capacity / theta);
+        let witness = json!({ "target": TARGET, "radius": radius, "theta": theta });
+        Case::new(at, share, Requirement::at_most(1.0).attained(), witness)
     });
-    Ok(vec![
-        Form::new("proved", Kind::Proved, "cap/Θ ≤ 1, for intervals")
-            .measured(case.into_iter().collect()),
-    ])
+    let form = Form::proved("proved", "cap/Θ ≤ 1, for intervals");
+    Ok(vec![form.measured(case)])
 }

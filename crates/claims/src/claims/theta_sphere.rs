@@ -5,9 +5,9 @@ use std::f64::consts::{PI, TAU};
 use isotrope_disagreement::capacity::{self, MAX_DIM};
 use serde_json::json;
 
-use super::theorem_4::{axis, curve};
+use crate::capacities::Curve;
 use crate::plan::{Context, Outcome, Plan};
-use crate::{Case, Claim, ClaimError, Form, Kind, Requirement};
+use crate::{Case, Claim, ClaimError, Form, Requirement};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "theta-sphere",
@@ -25,50 +25,29 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         if law.is_rotation_invariant() {
             plan.add(&law, "bounds", bounds);
         } else {
-            plan.skip(&*law, "the law is not rotation-invariant".to_owned());
+            plan.skip(&law, "the law is not rotation-invariant");
         }
     }
     plan.add_built_in(("spiky", 20), "control", |context| {
-        sampled(
-            context,
-            Form::new("control", Kind::Control, "cap/√d ≤ π, not invariant"),
-            &[0.01],
-        )
+        let form = Form::control("control", "cap/√d ≤ π, not invariant");
+        sampled(context, form, &[0.01])
     })
 }
 
 fn sampled(context: &Context<'_>, form: Form, radii: &[f64]) -> Outcome {
-    let dim = context.law.dim();
-    curve(
-        context,
-        &axis(dim),
-        radii,
-        0.03,
-        (dim as f64).sqrt(),
-        &[(form, &|_| Requirement::at_most(PI))],
-    )
+    let curve = Curve::around_axis(context.law.dim(), radii, 0.03);
+    curve.check(context, &[(form, &|_| Requirement::at_most(PI))])
 }
 
 /// The exact capacity falls with r from 2√π·Γ(d/2)/Γ((d − 1)/2), which is below √(2πd).
 fn bounds(context: &Context<'_>) -> Outcome {
     let root = (context.law.dim() as f64).sqrt();
-    let case = |radius: f64| {
+    let exact = RADII.into_iter().filter_map(|radius| {
         let exact = capacity::exact(context.law, radius)?.map(|capacity| capacity / root);
-        Some(Case::new(
-            format!("r = {radius:?}"),
-            exact,
-            Requirement::at_most(TAU.sqrt()),
-            json!({ "radius": radius }),
-        ))
-    };
-    let mut checks = sampled(
-        context,
-        Form::new("proved", Kind::Proved, "cap/√d ≤ π"),
-        &RADII,
-    )?;
-    checks.push(
-        Form::new("sharp", Kind::Sharp, "cap/√d ≤ √(2π)")
-            .measured(RADII.into_iter().filter_map(case).collect()),
-    );
+        let (at, bound) = (format!("r = {radius:?}"), Requirement::at_most(TAU.sqrt()));
+        Some(Case::new(at, exact, bound, json!({ "radius": radius })))
+    });
+    let mut checks = sampled(context, Form::proved("proved", "cap/√d ≤ π"), &RADII)?;
+    checks.push(Form::sharp("sharp", "cap/√d ≤ √(2π)").measured(exact));
     Ok(checks)
 }

@@ -4,31 +4,30 @@ use isotrope_numerics::{Estimate, Moments, Points, Values, simd};
 use isotrope_sampling::{means_over, unit_vector};
 use serde_json::json;
 
-use crate::check::Measured;
 use crate::plan::{Context, Outcome};
-use crate::{Case, Form, Kind, Requirement, Verdict};
+use crate::{Case, Form, Requirement, Verdict};
 
 /// The bound says nothing for α ≤ 1.
 const ALPHAS: [f64; 6] = [1.1, 1.5, 2.0, 3.0, 5.0, 10.0];
 const MAX_DRAWS: u64 = 40_000_000;
 
-/// Draws until `judge` finds its check decided.
+/// Draws until the check of `form` is decided, on the `cases` that the means give.
 fn sample(
     context: &Context<'_>,
+    form: Form,
     values: &[Values],
     summarise: impl Fn(&Points) -> Vec<Moments> + Sync,
-    judge: impl Fn(&[Estimate]) -> Measured + Send + Sync,
+    cases: impl Fn(&[Estimate]) -> Vec<Case> + Sync,
 ) -> Outcome {
     let law = context.law;
-    let goal = context
-        .goal(0.01)?
-        .at_most(MAX_DRAWS.min(10_000_000_000 / law.cost()))
-        .until(|means| Measured::all_decided(&[judge(means)]));
+    let judge = |means: &[Estimate]| vec![form.measured(cases(means))];
+    let most = MAX_DRAWS.min(10_000_000_000 / law.cost());
+    let goal = context.until_decided(0.01, &judge)?.at_most(most);
     let count = Points::block_count(law.dim());
     let means = means_over(law, context.seed, values, &goal, count, |points, _| {
         summarise(points)
     });
-    Ok(vec![judge(&means)])
+    Ok(judge(&means))
 }
 
 /// (a) P(‖x‖ ≥ α√d) ≤ e^(1 − α).
@@ -44,10 +43,8 @@ pub(super) fn tail(context: &Context<'_>) -> Outcome {
         places.extend((0..dim).flat_map(|axis| [6.0, 10.0, 15.0].map(|alpha| (Some(axis), alpha))));
     }
     let summarise = |points: &Points| {
-        let (squares, coordinates) = (
-            points.sum_coordinates(|x| x * x),
-            points.coordinates().collect::<Vec<_>>(),
-        );
+        let squares = points.sum_coordinates(|x| x * x);
+        let coordinates: Vec<_> = points.coordinates().collect();
         let beyond = |&(axis, alpha): &(Option<usize>, f64)| {
             // This holds every point that would be beyond α√d in exact position.
             let least = (alpha * (dim as f64 * (1.0 - anisotropy.variance)).sqrt()
@@ -61,34 +58,22 @@ pub(super) fn tail(context: &Context<'_>) -> Outcome {
         };
         places.iter().map(beyond).collect()
     };
-    let judge = |chances: &[Estimate]| {
-        let case = |(&chance, &(axis, alpha)): (&Estimate, &(Option<usize>, f64))| {
-            let (bound, coordinate) = ((1.0 - alpha).exp(), axis.map(|axis| axis + 1));
-            let within = coordinate
-                .map(|coordinate| format!(" in coordinate {coordinate}"))
-                .unwrap_or_default();
-            let witness = json!({ "alpha": alpha, "coordinate": coordinate });
-            Some(Case::new(
-                format!("α = {alpha}{within}"),
-                chance,
-                Requirement::at_most(bound),
-                witness,
-            ))
-            .filter(|case| {
-                case.verdict == Verdict::Violated
-                    || rows.is_none_or(|rows| rows as f64 * bound > 30.0)
-                    || alpha < 2.0
-            })
+    let case = |(&chance, &(axis, alpha)): (&Estimate, &(Option<usize>, f64))| {
+        let (bound, coordinate) = ((1.0 - alpha).exp(), axis.map(|axis| axis + 1));
+        let at = match coordinate {
+            Some(coordinate) => format!("α = {alpha} in coordinate {coordinate}"),
+            None => format!("α = {alpha}"),
         };
-        Form::new("a-tail", Kind::Proved, "(a) P(‖x‖ ≥ α√d) ≤ e^(1−α)")
-            .measured(chances.iter().zip(&places).filter_map(case).collect())
+        let witness = json!({ "alpha": alpha, "coordinate": coordinate });
+        let can_confirm = alpha < 2.0 || rows.is_none_or(|rows| rows as f64 * bound > 30.0);
+        let case = Case::new(at, chance, Requirement::at_most(bound), witness);
+        (can_confirm || case.verdict == Verdict::Violated).then_some(case)
     };
-    sample(
-        context,
-        &vec![Values::Indicator; places.len()],
-        summarise,
-        judge,
-    )
+    let form = Form::proved("a-tail", "(a) P(‖x‖ ≥ α√d) ≤ e^(1−α)");
+    let values = vec![Values::Indicator; places.len()];
+    sample(context, form, &values, summarise, |chances| {
+        chances.iter().zip(&places).filter_map(case).collect()
+    })
 }
 
 fn directions(dim: usize) -> Vec<(&'static str, Vec<f64>)> {
@@ -105,10 +90,8 @@ fn directions(dim: usize) -> Vec<(&'static str, Vec<f64>)> {
 /// on an interval of this length, so sampling can decide every log-concave case.
 pub(super) fn intervals(context: &Context<'_>) -> Outcome {
     const LENGTH: f64 = 0.5;
-    let (directions, stretch) = (
-        directions(context.law.dim()),
-        context.law.anisotropy().stretch(),
-    );
+    let directions = directions(context.law.dim());
+    let stretch = context.law.anisotropy().stretch();
     let starts = || (-8..=6).map(|step| f64::from(step) * LENGTH / 2.0);
     let summarise = |points: &Points| {
         let masses = |(_, direction): &(_, Vec<f64>)| {
@@ -122,32 +105,20 @@ pub(super) fn intervals(context: &Context<'_>) -> Outcome {
         };
         directions.iter().flat_map(masses).collect()
     };
-    let places = || {
-        directions
-            .iter()
-            .flat_map(|direction| starts().map(move |from| (direction, from)))
-    };
-    let judge = |masses: &[Estimate]| {
-        let cases = places()
-            .zip(masses)
-            .map(|(((name, direction), from), mass)| {
-                Case::new(
-                    format!("from {from}, {name}"),
-                    mass.map(|mass| mass / LENGTH).widen_by_factor(stretch),
-                    Requirement::at_most(1.0),
-                    json!({ "direction": direction, "a": from, "b": from + LENGTH }),
-                )
-            });
-        Form::new("a-counted", Kind::Proved, "(a) draws: P[a, b]/(b − a) ≤ 1")
-            .searched()
-            .measured(cases.collect())
-    };
-    sample(
-        context,
-        &vec![Values::Indicator; places().count()],
-        summarise,
-        judge,
-    )
+    let form = Form::proved("a-counted", "(a) draws: P[a, b]/(b − a) ≤ 1").searched();
+    let values = vec![Values::Indicator; directions.len() * starts().count()];
+    sample(context, form, &values, summarise, |masses| {
+        let mut cases = Vec::new();
+        for ((name, direction), masses) in directions.iter().zip(masses.chunks(starts().count())) {
+            for (from, mass) in starts().zip(masses) {
+                let at = format!("from {from}, {name}");
+                let density = mass.map(|mass| mass / LENGTH).widen_by_factor(stretch);
+                let witness = json!({ "direction": direction, "a": from, "b": from + LENGTH });
+                cases.push(Case::new(at, density, Requirement::at_most(1.0), witness));
+            }
+        }
+        cases
+    })
 }
 
 /// (c) Marginals have mean 0 and variance 1.
@@ -168,39 +139,28 @@ pub(super) fn moments(context: &Context<'_>) -> Outcome {
         };
         directions.iter().flat_map(powers).collect()
     };
-    let judge = |means: &[Estimate]| {
-        let cases =
-            directions
-                .iter()
-                .zip(means.chunks(2))
-                .flat_map(|((name, direction), means)| {
-                    [
-                        ("mean", 0.0, anisotropy.mean),
-                        ("variance", 1.0, anisotropy.variance),
-                    ]
-                    .into_iter()
-                    .zip(means)
-                    .map(move |((moment, truth, known_error), mean)| {
-                        let witness = json!({ "direction": direction, "moment": moment });
-                        Case::new(
-                            format!("{moment}, {name}"),
-                            mean.widen(lost, lost),
-                            Requirement::near(truth, 0.03 + known_error),
-                            witness,
-                        )
-                    })
-                });
-        Form::new(
-            "c-draws",
-            Kind::Proved,
-            "(c) draws: mean 0, variance 1, to 0.03",
-        )
-        .measured(cases.collect())
-    };
-    sample(
-        context,
-        &[Values::Between(-CUT, CUT), Values::Between(0.0, CUT * CUT)].repeat(directions.len()),
-        summarise,
-        judge,
-    )
+    let mut form = Form::proved("c-draws", "(c) draws: mean 0, variance 1, to 0.03");
+    if anisotropy.mean > 0.0 || anisotropy.variance > 0.0 {
+        form.statement += " + anisotropy";
+    }
+    let truths = [
+        ("mean", Requirement::near(0.0, 0.03 + anisotropy.mean)),
+        (
+            "variance",
+            Requirement::near(1.0, 0.03 + anisotropy.variance),
+        ),
+    ];
+    let values = [Values::Between(-CUT, CUT), Values::Between(0.0, CUT * CUT)];
+    let values = values.repeat(directions.len());
+    sample(context, form, &values, summarise, |means| {
+        let mut cases = Vec::new();
+        for ((name, direction), means) in directions.iter().zip(means.chunks(2)) {
+            for ((moment, truth), mean) in truths.into_iter().zip(means) {
+                let at = format!("{moment}, {name}");
+                let witness = json!({ "direction": direction, "moment": moment });
+                cases.push(Case::new(at, mean.widen(lost, lost), truth, witness));
+            }
+        }
+        cases
+    })
 }

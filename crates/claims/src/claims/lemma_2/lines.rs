@@ -6,103 +6,68 @@ use isotrope_sampling::planar::{Point, line_marginal};
 use isotrope_sampling::{Law, Univariate, unit_vector};
 use serde_json::json;
 
-use crate::check::Measured;
-use crate::{Case, Form, Kind, Requirement};
+use crate::plan::{Context, Outcome};
+use crate::{Case, Form, Requirement};
 
 /// The tolerance of equalities, and of bounds that a law attains.
 const TOLERANCE: f64 = 1e-6;
 
 /// The law's marginal along the axis of its fibres, and those integrated from its exact planes.
 pub(super) fn known(law: &dyn Law) -> Vec<(String, Univariate)> {
-    let along_axis = law
-        .fibration(&unit_vector(law.dim(), [0]))
-        .map(|fibres| ("axis".to_owned(), fibres.marginal().clone()));
-    let has_density = law.log_density(&vec![0.0; law.dim()]).is_some();
-    let planes = law
-        .exact_planes()
-        .into_iter()
-        .filter(|_| has_density)
-        .take(2)
-        .zip(1..);
-    let integrated = planes.flat_map(|(plane, number)| {
-        [0.0, 25.0, 135.0].map(|degrees: f64| {
-            let (sin, cos) = degrees.to_radians().sin_cos();
-            (
-                format!("plane {number} at {degrees}°"),
-                line_marginal(plane.marginal.clone(), Point::new(cos, sin)),
-            )
-        })
-    });
-    along_axis.into_iter().chain(integrated).collect()
+    let mut lines = Vec::new();
+    if let Some(fibres) = law.fibration(&unit_vector(law.dim(), [0])) {
+        lines.push(("axis".to_owned(), fibres.marginal().clone()));
+    }
+    if super::has_density(law) {
+        for (plane, number) in law.exact_planes().into_iter().zip(1..=2) {
+            for degrees in [0.0_f64, 25.0, 135.0] {
+                let (sin, cos) = degrees.to_radians().sin_cos();
+                let line = line_marginal(plane.marginal.clone(), Point::new(cos, sin));
+                lines.push((format!("plane {number} at {degrees}°"), line));
+            }
+        }
+    }
+    lines
 }
 
-pub(super) fn checks(lines: &[(String, Univariate)]) -> Vec<Measured> {
-    let over_lines = |cases: &dyn Fn(&str, &Univariate) -> Vec<Case>| {
-        lines
-            .iter()
-            .flat_map(|(name, line)| cases(name, line))
-            .collect()
+pub(super) fn checks(context: &Context<'_>) -> Outcome {
+    let lines = known(context.law);
+    let on_lines = |form: Form, cases: &dyn Fn(&str, &Univariate) -> Vec<Case>| {
+        form.measured(lines.iter().flat_map(|(name, line)| cases(name, line)))
     };
-    let at_zero = |bound: f64| {
-        over_lines(&|name, line| {
-            vec![case(
-                name,
-                0.0,
-                density(line, 0.0),
-                Requirement::at_least(bound).within(TOLERANCE),
-            )]
+    let at_zero = |form: Form, bound: f64| {
+        on_lines(form, &|name, line| {
+            density(name, line, 0.0, Requirement::at_least(bound))
         })
     };
-    let peak = |name: &str, line: &Univariate| {
-        let mode = mode(line);
-        vec![case(
-            name,
-            mode,
-            density(line, mode),
-            Requirement::at_most(1.0).within(TOLERANCE),
-        )]
-    };
-    vec![
-        Form::new("a-interval", Kind::Proved, "(a) P[a, b]/(b − a) ≤ 1")
-            .searched()
-            .measured(over_lines(&intervals)),
-        Form::new(
-            "c-isotropic",
-            Kind::Proved,
-            "(c) marginals: mean 0, variance 1",
-        )
-        .measured(over_lines(&moments)),
-        Form::new(
-            "c-log-concave",
-            Kind::Proved,
-            "(c) marginals: convexity of ln f ≤ 0",
-        )
-        .searched()
-        .measured(over_lines(&convexity)),
-        Form::new("d-peak", Kind::Proved, "(d) f ≤ 1")
-            .searched()
-            .measured(over_lines(&peak)),
-        Form::new("d-origin", Kind::Proved, "(d) f(0) ≥ 1/8")
-            .searched()
-            .measured(at_zero(0.125)),
-        Form::new("d-origin-sharp", Kind::Sharp, "(d) f(0) ≥ 1/√12")
-            .searched()
-            .measured(at_zero(12.0_f64.sqrt().recip())),
-    ]
+    let masses = Form::proved("a-interval", "(a) P[a, b]/(b − a) ≤ 1");
+    let isotropic = Form::proved("c-isotropic", "(c) marginals: mean 0, variance 1");
+    let log_concave = Form::proved("c-log-concave", "(c) marginals: convexity of ln f ≤ 0");
+    let peak = Form::proved("d-peak", "(d) f ≤ 1");
+    let origin = Form::proved("d-origin", "(d) f(0) ≥ 1/8");
+    let sharp = Form::sharp("d-origin-sharp", "(d) f(0) ≥ 1/√12");
+    Ok(vec![
+        on_lines(masses.searched(), &intervals),
+        on_lines(isotropic, &moments),
+        on_lines(log_concave.searched(), &convexity),
+        on_lines(peak.searched(), &|name, line| {
+            density(name, line, mode(line), Requirement::at_most(1.0))
+        }),
+        at_zero(origin.searched(), 0.125),
+        at_zero(sharp.searched(), 12.0_f64.sqrt().recip()),
+    ])
 }
 
-fn case(line: &str, at: f64, estimate: Estimate, requirement: Requirement) -> Case {
-    Case::new(
-        line.to_owned(),
-        estimate,
-        requirement,
-        json!({ "line": line, "at": at }),
-    )
+/// A value at the point `t` of the line called `name`, against a bound that a law may attain.
+fn at_point(name: &str, t: f64, value: f64, error: f64, bound: Requirement) -> Case {
+    let estimate = Estimate::with_error(value, error, Method::Quadrature);
+    let witness = json!({ "line": name, "at": t });
+    Case::new(name, estimate, bound.within(TOLERANCE), witness)
 }
 
-fn density(line: &Univariate, t: f64) -> Estimate {
+fn density(name: &str, line: &Univariate, t: f64, bound: Requirement) -> Vec<Case> {
     let value = line.density(t).min(1e9);
-    Estimate::with_error(value, 1e-9 * value, Method::Quadrature)
+    vec![at_point(name, t, value, 1e-9 * value, bound)]
 }
 
 fn grid() -> impl Iterator<Item = f64> {
@@ -124,15 +89,10 @@ pub(super) fn intervals(name: &str, line: &Univariate) -> Vec<Case> {
     let mode = mode(line);
     let case = |length: f64, share: f64| {
         let from = mode - share * length;
-        let mean_density = line
-            .integral(from, from + length, |_| 1.0)
-            .map(|mass| mass / length);
-        Case::new(
-            name.to_owned(),
-            mean_density,
-            Requirement::at_most(1.0),
-            json!({ "line": name, "a": from, "b": from + length }),
-        )
+        let mass = line.integral(from, from + length, |_| 1.0);
+        let mean_density = mass.map(|mass| mass / length);
+        let witness = json!({ "line": name, "a": from, "b": from + length });
+        Case::new(name, mean_density, Requirement::at_most(1.0), witness)
     };
     [1e-3, 0.1, 2.0]
         .into_iter()
@@ -143,12 +103,8 @@ pub(super) fn intervals(name: &str, line: &Univariate) -> Vec<Case> {
 fn moments(name: &str, line: &Univariate) -> Vec<Case> {
     let case = |(moment, power, truth): (&str, i32, f64)| {
         let witness = json!({ "line": name, "moment": moment });
-        Case::new(
-            format!("{moment}, {name}"),
-            line.mean_of(|t| t.powi(power)),
-            Requirement::near(truth, TOLERANCE),
-            witness,
-        )
+        let (at, mean) = (format!("{moment}, {name}"), line.mean_of(|t| t.powi(power)));
+        Case::new(at, mean, Requirement::near(truth, TOLERANCE), witness)
     };
     [("mass", 0, 1.0), ("mean", 1, 0.0), ("variance", 2, 1.0)]
         .map(case)
@@ -171,16 +127,6 @@ fn convexity(name: &str, line: &Univariate) -> Vec<Case> {
     let worst = bulges
         .filter(|bulge| bulge.1.is_finite())
         .max_by(|a, b| a.1.total_cmp(&b.1));
-    let requirement = Requirement::at_most(0.0).within(TOLERANCE);
-    worst
-        .map(|(t, bulge)| {
-            case(
-                name,
-                t,
-                Estimate::with_error(bulge, 1e-9, Method::Quadrature),
-                requirement,
-            )
-        })
-        .into_iter()
-        .collect()
+    let case = |(t, bulge)| at_point(name, t, bulge, 1e-9, Requirement::at_most(0.0));
+    worst.map(case).into_iter().collect()
 }

@@ -4,12 +4,12 @@ mod density;
 mod draws;
 mod lines;
 
-use isotrope_sampling::{MAX_DIM, Univariate};
+use isotrope_sampling::{Law, MAX_DIM, Univariate};
 
 use crate::check::Measured;
 use crate::plan::{Outcome, Plan};
-use crate::{Claim, ClaimError, Form, Kind};
-pub(super) use density::Envelope;
+use crate::{Claim, ClaimError, Form};
+pub(super) use density::ln_envelope;
 
 pub(super) const CLAIM: Claim = Claim {
     id: "lemma-2",
@@ -29,26 +29,19 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         if law.assumptions().log_concave {
             plan.add(&law, "moments", draws::moments);
         } else {
-            plan.skip(
-                &*law,
-                "the moments of draws: their interval needs log-concave tails".to_owned(),
-            );
+            let reason = "the moments of draws: their interval needs log-concave tails";
+            plan.skip(&law, reason);
         }
-        if law.log_density(&vec![0.0; law.dim()]).is_some() {
+        if has_density(&*law) {
             plan.add(&law, "density", density::bounds);
         } else {
-            plan.skip(&*law, "part (b): no density of the law is known".to_owned());
+            plan.skip(&law, "part (b): no density of the law is known");
         }
         if lines::known(&*law).is_empty() {
             plan.add(&law, "intervals", draws::intervals);
-            plan.skip(
-                &*law,
-                "the shape of marginals in (c) and (d): none is known".to_owned(),
-            );
+            plan.skip(&law, "the shape of marginals in (c) and (d): none is known");
         } else {
-            plan.add(&law, "lines", |context| {
-                Ok(lines::checks(&lines::known(context.law)))
-            });
+            plan.add(&law, "lines", lines::checks);
         }
     }
     plan.add_built_in(("student(3)", 2), "control-a", |context| {
@@ -59,31 +52,29 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     })?;
     for (law, name) in [("student(3)", "c-log-concave"), ("student(2.2)", "d-peak")] {
         plan.add_built_in((law, 1), name, move |context| {
-            as_control(lines::checks(&lines::known(context.law)), name)
+            as_control(lines::checks(context)?, name)
         })?;
     }
     // The bound on intervals is printed without isotropy, which it needs.
     plan.add_built_in(("cube", 1), "erratum", |_| {
         let narrow = Univariate::new((0.0, 0.1), &[], |_| 10.0_f64.ln());
-        let form = Form::new(
-            "erratum-a-interval",
-            Kind::Erratum,
-            "(a) P[a, b]/(b − a) ≤ 1, not isotropic",
-        );
+        let statement = "(a) P[a, b]/(b − a) ≤ 1, not isotropic";
+        let cases = lines::intervals("shrunk to [0, 0.1]", &narrow);
         Ok(vec![
-            form.measured(lines::intervals("shrunk to [0, 0.1]", &narrow)),
+            Form::erratum("erratum-a-interval", statement).measured(cases),
         ])
     })
 }
 
+fn has_density(law: &dyn Law) -> bool {
+    law.log_density(&vec![0.0; law.dim()]).is_some()
+}
+
 /// The check called `name`, expected to be violated.
-fn as_control(checks: Vec<Measured>, name: &str) -> Outcome {
-    let control = |Measured { form, cases }| {
-        Form::new(&format!("control-{name}"), Kind::Control, &form.statement).measured(cases)
-    };
-    Ok(checks
-        .into_iter()
-        .filter(|check| check.form.name == name)
-        .map(control)
-        .collect())
+fn as_control(mut checks: Vec<Measured>, name: &str) -> Outcome {
+    checks.retain(|check| check.form.name == name);
+    for check in &mut checks {
+        check.form = Form::control(format!("control-{name}"), &check.form.statement);
+    }
+    Ok(checks)
 }

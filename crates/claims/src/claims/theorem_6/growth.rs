@@ -2,120 +2,70 @@
 
 use std::f64::consts::FRAC_1_PI;
 
-use isotrope_algorithms::{Accuracy, Class};
+use isotrope_algorithms::{Access, Accuracy, Class};
 use serde_json::json;
 
 use super::rounds::DELTA;
+use crate::learning::run_to;
 use crate::plan::{Context, Outcome};
-use crate::trials::{ENDLESS, Quantity, Repeats, repeat, run_to};
-use crate::{Form, Kind, Requirement};
+use crate::trials::Trials;
+use crate::{Form, Requirement};
+
+const LOGARITHMIC: &str = "labels to ε ≤ 6·(d + ln(s/δ))·ln(1/ε)";
 
 /// d + ln(s/δ), to which the labels of a round are proportional.
 fn round_size(context: &Context<'_>, epsilon: f64) -> f64 {
     context.law.dim() as f64 + ((FRAC_1_PI / epsilon).log2().ceil() / DELTA).ln()
 }
 
-fn logarithmic(name: &str, kind: Kind, whose: &str, epsilon: f64) -> Quantity {
-    let form = Form::new(
-        name,
-        kind,
-        &format!("{whose}labels to ε ≤ 6·(d + ln(s/δ))·ln(1/ε)"),
-    );
-    Quantity {
-        form,
-        at: format!("ε = {epsilon:e}"),
-        requirement: Requirement::at_most(6.0),
+/// Requires the same of the next number of a trial for each of `epsilons`.
+fn require_at(trials: &mut Trials, form: Form, epsilons: &[f64], requirement: Requirement) {
+    for epsilon in epsilons {
+        trials.require(&form, format!("ε = {epsilon:e}"), requirement);
     }
 }
 
 /// The labels are counted until the error is first measured to be at most ε.
 pub(super) fn of_margin(context: &Context<'_>) -> Outcome {
     const EPSILONS: [f64; 3] = [1e-2, 1e-4, 1e-7];
-    let (problem, margin) = (
-        context.problem(Class::Halfspaces)?,
-        context.learner("margin")?,
-    );
-    let polynomial = |epsilon: f64| Quantity {
-        form: Form::new("draws", Kind::Sharp, "draws ≤ 5·(d + ln(s/δ))/ε").conjectured(),
-        at: format!("ε = {epsilon:e}"),
-        requirement: Requirement::at_most(5.0),
-    };
-    let labels = EPSILONS
-        .map(|epsilon| logarithmic("labels", Kind::Sharp, "", epsilon))
-        .map(|quantity| Quantity {
-            form: quantity.form.conjectured(),
-            ..quantity
-        });
-    let quantities: Vec<Quantity> = labels.into_iter().chain(EPSILONS.map(polynomial)).collect();
-    repeat(
-        context,
-        Repeats::of_means(1, 400),
-        &quantities,
-        &json!({ "learner": margin.name() }),
-        |seed| {
-            let (mut labels, mut draws) = (Vec::new(), Vec::new());
-            for epsilon in EPSILONS {
-                let (run, first) = run_to(
-                    &problem,
-                    &margin,
-                    ENDLESS,
-                    Accuracy::new(Some(epsilon), DELTA)?,
-                    seed,
-                )?;
-                labels.push(first / (round_size(context, epsilon) * -epsilon.ln()));
-                draws.push(run.draws as f64 * epsilon / round_size(context, epsilon));
-            }
-            Ok([labels, draws].concat())
-        },
-    )
+    let problem = context.problem(Class::Halfspaces)?;
+    let margin = context.learner("margin")?;
+    let mut trials = Trials::of_means(1, 400, json!({ "learner": margin.name() }));
+    let form = Form::conjectured("labels", LOGARITHMIC);
+    require_at(&mut trials, form, &EPSILONS, Requirement::at_most(6.0));
+    let form = Form::conjectured("draws", "draws ≤ 5·(d + ln(s/δ))/ε");
+    require_at(&mut trials, form, &EPSILONS, Requirement::at_most(5.0));
+    trials.run(context, |seed| {
+        let (mut labels, mut draws) = (Vec::new(), Vec::new());
+        for epsilon in EPSILONS {
+            let accuracy = Accuracy::new(Some(epsilon), DELTA)?;
+            let [asked, drawn] = run_to(&problem, &margin, Access::MAX_STREAM, accuracy, seed)?;
+            labels.push(asked / (round_size(context, epsilon) * -epsilon.ln()));
+            draws.push(drawn * epsilon / round_size(context, epsilon));
+        }
+        Ok([labels, draws].concat())
+    })
 }
 
 /// Passive learning breaks the same bound, because it needs about d/ε labels.
 pub(super) fn of_passive(context: &Context<'_>) -> Outcome {
     const EPSILONS: [f64; 2] = [1e-2, 1e-3];
-    let (problem, passive) = (
-        context.problem(Class::Halfspaces)?,
-        context.learner("passive")?,
-    );
-    let linear = |epsilon: f64| Quantity {
-        form: Form::new(
-            "passive-labels",
-            Kind::Sharp,
-            "passive: labels to ε are 0.2 to 0.7 of d/ε",
-        ),
-        at: format!("ε = {epsilon:e}"),
-        requirement: Requirement::between(0.2, 0.7),
-    };
-    let quantities: Vec<Quantity> = EPSILONS
-        .map(linear)
-        .into_iter()
-        .chain([logarithmic(
-            "passive",
-            Kind::Control,
-            "passive: ",
-            EPSILONS[1],
-        )])
-        .collect();
-    repeat(
-        context,
-        Repeats::of_means(2, 1000),
-        &quantities,
-        &json!({ "learner": passive.name() }),
-        |seed| {
-            let (mut numbers, mut last) = (Vec::new(), 0.0);
-            for epsilon in EPSILONS {
-                last = run_to(
-                    &problem,
-                    &passive,
-                    ENDLESS,
-                    Accuracy::new(Some(epsilon), DELTA)?,
-                    seed,
-                )?
-                .1;
-                numbers.push(last * epsilon / context.law.dim() as f64);
-            }
-            numbers.push(last / (round_size(context, EPSILONS[1]) * -EPSILONS[1].ln()));
-            Ok(numbers)
-        },
-    )
+    let problem = context.problem(Class::Halfspaces)?;
+    let passive = context.learner("passive")?;
+    let mut trials = Trials::of_means(2, 1000, json!({ "learner": passive.name() }));
+    let statement = "passive: labels to ε are 0.2 to 0.7 of d/ε";
+    let form = Form::sharp("passive-labels", statement);
+    require_at(&mut trials, form, &EPSILONS, Requirement::between(0.2, 0.7));
+    let form = Form::control("passive", format!("passive: {LOGARITHMIC}"));
+    require_at(&mut trials, form, &EPSILONS[1..], Requirement::at_most(6.0));
+    trials.run(context, |seed| {
+        let (mut numbers, mut asked) = (Vec::new(), 0.0);
+        for epsilon in EPSILONS {
+            let accuracy = Accuracy::new(Some(epsilon), DELTA)?;
+            [asked, _] = run_to(&problem, &passive, Access::MAX_STREAM, accuracy, seed)?;
+            numbers.push(asked * epsilon / context.law.dim() as f64);
+        }
+        numbers.push(asked / (round_size(context, EPSILONS[1]) * -EPSILONS[1].ln()));
+        Ok(numbers)
+    })
 }

@@ -1,12 +1,11 @@
 //! The least constants that work for the Gaussian at d = 10, where c = 1/π.
 
-use std::f64::consts::FRAC_1_PI;
-
 use serde_json::json;
 
-use super::rounds::{Constants, DELTA, EPSILON, Scope, check, check_rate, constants_of_proof};
+use super::rounds::{Constants, DELTA, EPSILON, Rounds, Scope, check, constants_of_proof};
+use crate::check::Measured;
 use crate::plan::{Context, Outcome, Plan};
-use crate::wedges::short;
+use crate::wording::short;
 use crate::{Check, ClaimError, Form, Kind, Verdict};
 
 const LAW: (&str, usize) = ("gaussian", 10);
@@ -24,37 +23,28 @@ struct Ladder {
     too_low: Option<f64>,
 }
 
-const fn constants(c1: f64, c2: f64, scope: Scope) -> Constants {
-    Constants {
-        c: FRAC_1_PI,
-        c1,
-        c2,
-        scope,
-    }
-}
-
 const LADDERS: [Ladder; 4] = [
     Ladder {
         name: "least-c2-max-margin",
-        stored: constants(1.0, 3.5, Scope::MaxMargin),
+        stored: Constants::new(1.0, 3.5, Scope::MaxMargin),
         lowered: |constants| &mut constants.c2,
         too_low: Some(0.65),
     },
     Ladder {
         name: "least-c2-any",
-        stored: constants(1.0, 8.9, Scope::AnyConsistent),
+        stored: Constants::new(1.0, 8.9, Scope::AnyConsistent),
         lowered: |constants| &mut constants.c2,
         too_low: Some(0.65),
     },
     Ladder {
         name: "least-c1-any",
-        stored: constants(0.16, 10.0, Scope::AnyConsistent),
+        stored: Constants::new(0.16, 10.0, Scope::AnyConsistent),
         lowered: |constants| &mut constants.c1,
         too_low: Some(0.3),
     },
     Ladder {
         name: "narrow-band",
-        stored: constants(0.001, 5.0, Scope::MaxMargin),
+        stored: Constants::new(0.001, 5.0, Scope::MaxMargin),
         lowered: |constants| &mut constants.c1,
         too_low: None,
     },
@@ -78,25 +68,15 @@ impl Ladder {
     /// Steps down from twice the stored value while the rate of failure is seen to be at most δ/3,
     /// which leaves room for fresh trials to decide it against δ.
     fn search(&self, context: &Context<'_>) -> Result<Constants, ClaimError> {
-        let context = Context {
-            seed: context.seed.named("search"),
-            ..*context
-        };
+        let seed = context.seed.named("search");
+        let context = &Context { seed, ..*context };
         let mut least = self.scaled(self.stored, 2.0);
         for step in 1..30 {
             let lower = self.scaled(self.stored, 2.0 / STEP.powi(step));
-            let rates = check_rate(
-                &context,
-                lower,
-                Form::new(self.name, Kind::Sharp, ""),
-                DELTA / 3.0,
-                1000,
-            )?;
-            if rates[0]
-                .cases
-                .iter()
-                .any(|case| case.verdict == Verdict::Violated || case.estimate.value > DELTA / 3.0)
-            {
+            let rounds = Rounds::new(context, lower, EPSILON, DELTA)?;
+            let rates = rounds.check(context, Form::sharp(self.name, ""), DELTA / 3.0, 1000)?;
+            let rate = &rates[0].cases[0];
+            if rate.verdict == Verdict::Violated || rate.estimate.value > DELTA / 3.0 {
                 break;
             }
             least = lower;
@@ -110,58 +90,39 @@ impl Ladder {
         } else {
             self.stored
         };
-        let mut checks = Vec::new();
-        let lowered = self
-            .too_low
-            .map(|factor| (self.scaled(least, factor), "-lowered", Kind::Control));
-        for (constants, suffix, kind) in [(least, "", Kind::Sharp)].into_iter().chain(lowered) {
-            let whose = if constants.scope == Scope::MaxMargin {
-                "max-margin w"
-            } else {
-                "any consistent w"
-            };
-            let form = Form::new(
-                &format!("{}{suffix}", self.name),
-                kind,
-                &format!(
-                    "{whose} fails ≤ δ: C₁ = {}, C₂ = {}",
-                    constants.c1, constants.c2
-                ),
-            );
-            checks.extend(check(
-                context,
-                constants,
-                if constants.scope == Scope::MaxMargin {
-                    form
-                } else {
-                    form.searched()
-                },
-            )?);
+        let mut checks = check(context, least, form(self.name, Kind::Sharp, least))?;
+        if let Some(factor) = self.too_low {
+            let lowered = self.scaled(least, factor);
+            let form = form(&format!("{}-lowered", self.name), Kind::Control, lowered);
+            checks.extend(check(context, lowered, form)?);
         }
         let (c1, labels) = constants_of_proof(context)?;
-        for case in checks.iter_mut().flat_map(|check| &mut check.cases) {
-            case.witness["proof"] = json!({ "C1": c1, "labels_a_round": labels.ceil() });
-        }
+        let proof = json!({ "C1": c1, "labels_a_round": labels.ceil() });
+        Measured::add_to_witnesses(&mut checks, "proof", &proof);
         Ok(checks)
+    }
+}
+
+fn form(name: &str, kind: Kind, Constants { c1, c2, scope, .. }: Constants) -> Form {
+    let fails = format!("w fails ≤ δ: C₁ = {c1}, C₂ = {c2}");
+    match scope {
+        Scope::MaxMargin => Form::new(name, kind, format!("max-margin {fails}")),
+        Scope::AnyConsistent => Form::new(name, kind, format!("any consistent {fails}")).searched(),
     }
 }
 
 pub(super) fn findings(checks: &[&Check]) -> Vec<String> {
     let witness = |ladder: &Ladder| {
-        checks
-            .iter()
-            .find(|check| check.form.name == ladder.name && check.passed())
-            .map(|check| &check.witness)
+        let passed = Check::named(checks, ladder.name).find(|check| check.passed());
+        passed.map(|check| &check.witness)
     };
     let [Some(centre), Some(any), Some(band), Some(narrow)] = LADDERS.each_ref().map(witness)
     else {
         return Vec::new();
     };
     let number = |value: &serde_json::Value| value.as_f64().unwrap_or_default();
-    let (labels, rounds) = (
-        number(&any["proof"]["labels_a_round"]),
-        number(&any["rounds"]),
-    );
+    let labels = number(&any["proof"]["labels_a_round"]);
+    let rounds = number(&any["rounds"]);
     vec![
         format!(
             "{} at d = {}, ε = {EPSILON}, δ = {DELTA}: the proof needs C₁ = {} and C₂ = {}, or {labels} labels a round.",

@@ -4,12 +4,12 @@ mod growth;
 mod least;
 mod rounds;
 
-use std::f64::consts::FRAC_1_PI;
-
 use isotrope_algorithms::learners::Schedule;
+use isotrope_disagreement::constants::CONJECTURED_C;
+use isotrope_sampling::unit_vector;
 
 use crate::plan::Plan;
-use crate::{Claim, ClaimError, Form, Kind};
+use crate::{Claim, ClaimError, Form};
 use rounds::{Constants, Scope};
 
 pub(super) const CLAIM: Claim = Claim {
@@ -25,57 +25,29 @@ pub(super) const CLAIM: Claim = Claim {
 
 /// Constants under which every consistent hypothesis meets the bound, with the conjectured c.
 const SAFE: Constants = Constants {
-    c: isotrope_disagreement::constants::CONJECTURED_C,
-    c1: 1.0,
-    c2: 20.0,
-    scope: Scope::AnyConsistent,
+    c: CONJECTURED_C,
+    ..Constants::new(1.0, 20.0, Scope::AnyConsistent)
 };
 /// Those of the learner `margin`.
-const USUAL: Constants = Constants {
-    c: FRAC_1_PI,
-    c1: Schedule::C1,
-    c2: Schedule::C2,
-    scope: Scope::MaxMargin,
-};
+const USUAL: Constants = Constants::new(Schedule::C1, Schedule::C2, Scope::MaxMargin);
 
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
-    let names: &[&str] = if plan.settings.thorough {
-        &[]
-    } else {
-        &["gaussian", "cube", "simplex", "exponential"]
-    };
-    for law in plan.laws_among(names, &[4], &[10], [2, 30])? {
+    let usual: &[&str] = &["gaussian", "cube", "simplex", "exponential"];
+    for law in plan.laws_among(plan.settings.pick(usual, &[]), &[4], &[10], [2, 30])? {
         // Without fibres, neither a thin band nor a small error can be sampled in time.
-        if law.dim() > 2
-            && law
-                .fibration(&isotrope_sampling::unit_vector(law.dim(), [0]))
-                .is_none()
-        {
-            plan.skip(
-                &*law,
-                "the errors of this law can only be counted, which takes too long".to_owned(),
-            );
+        if law.dim() > 2 && law.fibration(&unit_vector(law.dim(), [0])).is_none() {
+            let reason = "the errors of this law can only be counted, which takes too long";
+            plan.skip(&law, reason);
             continue;
         }
         plan.add(&law, "any", |context| {
-            let form = Form::new(
-                "any-consistent",
-                Kind::Sharp,
-                "any consistent w fails ≤ δ: C₁ = 1, C₂ = 20, c = 0.19",
-            );
-            rounds::check(context, SAFE, form.searched().conjectured())
+            let statement = "any consistent w fails ≤ δ: C₁ = 1, C₂ = 20, c = 0.19";
+            let form = Form::conjectured("any-consistent", statement);
+            rounds::check(context, SAFE, form.searched())
         });
         plan.add(&law, "usual", |context| {
-            rounds::check(
-                context,
-                USUAL,
-                Form::new(
-                    "max-margin",
-                    Kind::Sharp,
-                    "max-margin w fails ≤ δ: C₁ = 1, C₂ = 4, c = 1/π",
-                )
-                .conjectured(),
-            )
+            let statement = "max-margin w fails ≤ δ: C₁ = 1, C₂ = 4, c = 1/π";
+            rounds::check(context, USUAL, Form::conjectured("max-margin", statement))
         });
     }
     // The laws that could not be used have been listed above.
@@ -89,25 +61,12 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     plan.add_built_in(("gaussian", 4), "proved", rounds::as_proved)?;
     least::plan(plan)?;
     plan.add_built_in(("gaussian", 10), "passive", growth::of_passive)?;
-    for (name, statement, constants) in [
-        (
-            "no-band",
-            "max-margin w fails ≤ δ with no band",
-            Constants { c1: 1e6, ..USUAL },
-        ),
-        (
-            "few-labels",
-            "max-margin w fails ≤ δ at C₂ = 1",
-            Constants { c2: 1.0, ..USUAL },
-        ),
-    ] {
-        plan.add_built_in(("gaussian", 10), name, move |context| {
-            rounds::check(
-                context,
-                constants,
-                Form::new(name, Kind::Control, statement),
-            )
-        })?;
-    }
-    Ok(())
+    plan.add_built_in(("gaussian", 10), "no-band", |context| {
+        let form = Form::control("no-band", "max-margin w fails ≤ δ with no band");
+        rounds::check(context, Constants { c1: 1e6, ..USUAL }, form)
+    })?;
+    plan.add_built_in(("gaussian", 10), "few-labels", |context| {
+        let form = Form::control("few-labels", "max-margin w fails ≤ δ at C₂ = 1");
+        rounds::check(context, Constants { c2: 1.0, ..USUAL }, form)
+    })
 }

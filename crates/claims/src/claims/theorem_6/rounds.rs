@@ -12,8 +12,8 @@ use isotrope_numerics::{Goal, Seed};
 use serde_json::json;
 
 use crate::plan::{Context, Outcome};
-use crate::trials::{Quantity, Repeats, repeat};
-use crate::{ClaimError, Form, Kind, Requirement};
+use crate::trials::Trials;
+use crate::{ClaimError, Form, Requirement};
 
 pub(super) const EPSILON: f64 = 0.01;
 pub(super) const DELTA: f64 = 0.1;
@@ -42,7 +42,16 @@ pub(super) struct Constants {
     pub scope: Scope,
 }
 
-struct Rounds {
+impl Constants {
+    /// With c = 1/π, as for a rotation-invariant law.
+    pub const fn new(c1: f64, c2: f64, scope: Scope) -> Self {
+        let c = FRAC_1_PI;
+        Self { c, c1, c2, scope }
+    }
+}
+
+/// Algorithm 1 on one law, with one choice of constants.
+pub(super) struct Rounds {
     constants: Constants,
     accuracy: Accuracy,
     schedule: Schedule,
@@ -51,16 +60,34 @@ struct Rounds {
 }
 
 impl Rounds {
+    pub fn new(
+        context: &Context<'_>,
+        constants: Constants,
+        epsilon: f64,
+        delta: f64,
+    ) -> Result<Self, ClaimError> {
+        let Constants { c1, c2, scope, .. } = constants;
+        let accuracy = Accuracy::new(Some(epsilon), delta)?;
+        let option = match scope {
+            Scope::MaxMargin => "",
+            Scope::AnyConsistent => ",extreme",
+        };
+        Ok(Self {
+            constants,
+            accuracy,
+            schedule: Schedule::algorithm_1(context.law.dim(), accuracy, FRAC_1_PI, c1, c2)?,
+            problem: context.problem(Class::Halfspaces)?,
+            learner: context.learner(&format!("margin:c1={c1},c2={c2}{option}"))?,
+        })
+    }
+
     /// Whether some round is not shown to end within c/2ᵏ.
     fn fails(&self, seed: Seed) -> Result<bool, ClaimError> {
         let dim = self.problem.law().dim();
         let mut trial =
             Trial::on_stream(&self.problem, &self.learner, STREAM, self.accuracy, seed)?;
-        let (mut cone, mut stream, mut bound) = (
-            Cone::new(dim),
-            seed.named("starts").stream(0),
-            self.constants.c,
-        );
+        let (mut cone, mut stream) = (Cone::new(dim), seed.named("starts").stream(0));
+        let mut bound = self.constants.c;
         for &(labels, _) in self.schedule.rounds() {
             for _ in 0..labels {
                 let Ok((query, positive)) = trial.step() else {
@@ -92,71 +119,24 @@ impl Rounds {
         }
         Ok(false)
     }
+
+    /// Whether the rate of failure is at most `rate`, as far as `most` trials can tell.
+    pub fn check(&self, context: &Context<'_>, form: Form, rate: f64, most: u64) -> Outcome {
+        let Constants { c, c1, c2, .. } = self.constants;
+        let (epsilon, delta) = (self.accuracy.epsilon(), self.accuracy.delta());
+        let (count, labels) = (self.schedule.rounds().len(), self.schedule.rounds()[0].0);
+        let witness = json!({ "c": c, "C1": c1, "C2": c2, "epsilon": epsilon, "delta": delta, "rounds": count, "labels_a_round": labels });
+        let mut trials = Trials::of_chances(most, witness);
+        // A run that fails is missed only if the interval of that one error is.
+        let bound = Requirement::at_most(rate * (1.0 - MISS));
+        trials.require(&form, format!("{count} rounds of {labels}"), bound);
+        trials.run(context, |seed| Ok(vec![f64::from(self.fails(seed)?)]))
+    }
 }
 
-fn failure_rate(
-    context: &Context<'_>,
-    constants: Constants,
-    accuracy: Accuracy,
-    form: Form,
-    at_most: f64,
-    trials: u64,
-) -> Outcome {
-    let Constants { c, c1, c2, .. } = constants;
-    let rounds = Rounds {
-        constants,
-        accuracy,
-        schedule: Schedule::algorithm_1(context.law.dim(), accuracy, FRAC_1_PI, c1, c2)?,
-        problem: context.problem(Class::Halfspaces)?,
-        learner: context.learner(&format!(
-            "margin:c1={c1},c2={c2}{}",
-            if constants.scope == Scope::AnyConsistent {
-                ",extreme"
-            } else {
-                ""
-            }
-        ))?,
-    };
-    let (count, labels) = (
-        rounds.schedule.rounds().len(),
-        rounds.schedule.rounds()[0].0,
-    );
-    let witness = json!({ "c": c, "C1": c1, "C2": c2, "epsilon": accuracy.epsilon(), "delta": accuracy.delta(), "rounds": count, "labels_a_round": labels });
-    // A run that fails is missed only if the interval of that one error is.
-    let quantity = Quantity {
-        form,
-        at: format!("{count} rounds of {labels}"),
-        requirement: Requirement::at_most(at_most * (1.0 - MISS)),
-    };
-    repeat(
-        context,
-        Repeats::of_chances(trials),
-        &[quantity],
-        &witness,
-        |seed| Ok(vec![f64::from(rounds.fails(seed)?)]),
-    )
-}
-
-/// Whether the rate of failure is at most `at_most`, as far as so many `trials` can tell.
-pub(super) fn check_rate(
-    context: &Context<'_>,
-    constants: Constants,
-    form: Form,
-    at_most: f64,
-    trials: u64,
-) -> Outcome {
-    failure_rate(
-        context,
-        constants,
-        Accuracy::new(Some(EPSILON), DELTA)?,
-        form,
-        at_most,
-        trials,
-    )
-}
-
+/// Whether at most a share δ of runs fail, at the usual ε and δ.
 pub(super) fn check(context: &Context<'_>, constants: Constants, form: Form) -> Outcome {
-    check_rate(context, constants, form, DELTA, 20_000)
+    Rounds::new(context, constants, EPSILON, DELTA)?.check(context, form, DELTA, 20_000)
 }
 
 /// C₁ = 2·c₂(c/16), and the labels of a round under a rotation-invariant law, where c = 1/π.
@@ -164,48 +144,21 @@ pub(super) fn check(context: &Context<'_>, constants: Constants, form: Form) -> 
 /// The band has mass at most 4C₁/2ᵏ, so the error inside it must be at most ε′ = c/(8C₁). By the bound
 /// of Blumer and others, (8d/ε′)·log₂(13/ε′) labels suffice.
 pub(super) fn constants_of_proof(context: &Context<'_>) -> Result<(f64, f64), ClaimError> {
-    let c1 = 2.0
-        * constants::find(
-            context.law,
-            Constant::c2(FRAC_1_PI / 16.0)?,
-            context.seed,
-            &context.goal(0.01)?,
-        )?
-        .estimate
-        .upper;
+    let (law, goal) = (context.law, context.goal(0.01)?);
+    let c2 = constants::find(law, Constant::c2(FRAC_1_PI / 16.0)?, context.seed, &goal)?;
+    let c1 = 2.0 * c2.estimate.upper;
     let inside = FRAC_1_PI / (8.0 * c1);
-    Ok((
-        c1,
-        8.0 * context.law.dim() as f64 / inside * (13.0 / inside).log2(),
-    ))
+    Ok((c1, 8.0 * law.dim() as f64 / inside * (13.0 / inside).log2()))
 }
 
 /// Two rounds at δ = ½, since each takes tens of thousands of labels. So many would meet the bound
 /// with no band at all, which makes the check vacuous.
 pub(super) fn as_proved(context: &Context<'_>) -> Outcome {
-    let ((c1, labels), accuracy) = (
-        constants_of_proof(context)?,
-        Accuracy::new(Some(0.08), 0.5)?,
-    );
-    let c2 = labels / (context.law.dim() as f64 + (2.0 / accuracy.delta()).ln());
-    let form = Form::new(
-        "proved",
-        Kind::Proved,
-        "any consistent w fails ≤ δ, at the proof's C₁ and C₂",
-    )
-    .searched()
-    .vacuous();
-    failure_rate(
-        context,
-        Constants {
-            c: FRAC_1_PI,
-            c1,
-            c2,
-            scope: Scope::AnyConsistent,
-        },
-        accuracy,
-        form,
-        accuracy.delta(),
-        200,
-    )
+    const DELTA: f64 = 0.5;
+    let (c1, labels) = constants_of_proof(context)?;
+    let c2 = labels / (context.law.dim() as f64 + (2.0 / DELTA).ln());
+    let constants = Constants::new(c1, c2, Scope::AnyConsistent);
+    let statement = "any consistent w fails ≤ δ, at the proof's C₁ and C₂";
+    let form = Form::proved("proved", statement).searched().vacuous();
+    Rounds::new(context, constants, 0.08, DELTA)?.check(context, form, DELTA, 200)
 }

@@ -5,11 +5,11 @@ use isotrope_numerics::Points;
 use serde_json::{Value, json};
 
 use crate::plan::Context;
-use crate::wedges::{ATTAINED, short};
+use crate::wording::short;
 use crate::{Case, ClaimError, Requirement};
 
 /// Θ(`epsilon`) against a `bound` that it may attain. `shown` stands for the target in the witness.
-pub(super) fn at_most<G: Geometry>(
+pub(crate) fn at_most<G: Geometry>(
     class: &G,
     target: &G::Hypothesis,
     epsilon: f64,
@@ -17,24 +17,20 @@ pub(super) fn at_most<G: Geometry>(
     shown: Value,
 ) -> Result<Case, ClaimError> {
     let theta = class.theta(target, epsilon)?;
-    let requirement = Requirement::at_most(bound).within(ATTAINED * bound);
+    let at = format!("r = {}", short(theta.radius));
+    let requirement = Requirement::at_most(bound).attained();
     let witness = json!({ "target": shown, "radius": theta.radius });
-    Ok(Case::new(
-        format!("r = {}", short(theta.radius)),
-        theta.estimate,
-        requirement,
-        witness,
-    ))
+    Ok(Case::new(at, theta.estimate, requirement, witness))
 }
 
-pub(super) fn draws(context: &Context<'_>, count: usize) -> Points {
+pub(crate) fn draws(context: &Context<'_>, count: usize) -> Points {
     let mut points = Points::zeros(count, context.law.dim());
     context.law.sampler(context.seed.stream(0))(&mut points);
     points
 }
 
 /// Hypothesis 0 is empty, and each other is one of `size` − 1 points of equal mass.
-pub(super) fn singletons(size: usize) -> Result<FiniteClass, ClaimError> {
+pub(crate) fn singletons(size: usize) -> Result<FiniteClass, ClaimError> {
     let labels = (0..size).map(|hypothesis| (1..size).map(|point| point == hypothesis).collect());
     Ok(FiniteClass::new(labels.collect(), &vec![1.0; size - 1])?)
 }
