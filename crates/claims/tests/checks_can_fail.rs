@@ -3,6 +3,7 @@
 use std::f64::consts::FRAC_1_PI;
 use std::sync::Arc;
 
+use isotrope_algorithms::agnostic::Abstention;
 use isotrope_claims::{Estimators, Kind, Run, Settings, Subject, Verdict, find, verify};
 use isotrope_disagreement::{capacity, wedge};
 use isotrope_numerics::{Estimate, Mixing, Stream, simd};
@@ -20,6 +21,8 @@ enum Fault {
     Marginal,
     /// The density is far too high, and far too low.
     Density(f64),
+    /// The law admits to being this far from isotropic.
+    Unsure(Anisotropy),
 }
 
 struct Sabotaged(Arc<dyn Law>, Fault);
@@ -54,14 +57,10 @@ impl Law for Sabotaged {
     }
 
     fn log_density(&self, x: &[f64]) -> Option<f64> {
-        Some(
-            self.0.log_density(x)?
-                + if let Fault::Density(shift) = self.1 {
-                    shift
-                } else {
-                    0.0
-                },
-        )
+        match self.1 {
+            Fault::Density(shift) => Some(self.0.log_density(x)? + shift),
+            _ => self.0.log_density(x),
+        }
     }
 
     fn exact_planes(&self) -> Vec<ExactPlane> {
@@ -82,6 +81,13 @@ impl Law for Sabotaged {
 
     fn fibration(&self, normal: &[f64]) -> Option<Fibration> {
         self.0.fibration(normal)
+    }
+
+    fn anisotropy(&self) -> Anisotropy {
+        match self.1 {
+            Fault::Unsure(anisotropy) => anisotropy,
+            _ => Anisotropy::default(),
+        }
     }
 }
 
@@ -417,4 +423,75 @@ fn what_is_wrong_with_chains_reaches_the_verdicts() {
         verdicts("lemma-3", Some(0.28), 1.0, true, 0.2),
         [Verdict::Inconclusive]
     );
+}
+
+/// The Gaussian, which admits to an error in its `mean` and its `variance`.
+fn unsure(dim: usize, mean: f64, variance: f64) -> Settings {
+    let anisotropy = Anisotropy {
+        mean,
+        variance,
+        ..Anisotropy::default()
+    };
+    on("gaussian", dim, Fault::Unsure(anisotropy))
+}
+
+#[test]
+fn theorem_5_allows_for_a_stretched_margin_on_both_sides() {
+    // c₂(0.01) = 1.851. R is 0.0122 at 1.77 and 0.0077 at 1.95, so the factor 1.05 on R alone would decide both.
+    for (c2, variance, verdict) in [
+        (1.77, 0.0, Verdict::Violated),
+        (1.95, 0.0, Verdict::Holds),
+        (1.77, 0.05, Verdict::Inconclusive),
+        (1.95, 0.05, Verdict::Inconclusive),
+        (1.6, 0.05, Verdict::Violated),
+        (2.1, 0.05, Verdict::Holds),
+    ] {
+        let mut settings = unsure(2, 0.0, variance);
+        settings.c1_c2 = Some((0.01, c2));
+        let found = run("theorem-5", &settings).checks[0].verdict;
+        assert_eq!(found, verdict, "c₂ = {c2}, variance {variance}");
+    }
+}
+
+#[test]
+fn theorem_4_allows_for_a_shifted_mean() {
+    // At d = 10, cap/√d = 2.31, which a factor e^(2·mean) takes past 3 at a mean of 0.131.
+    for (mean, verdict) in [(0.12, Verdict::Holds), (0.14, Verdict::Inconclusive)] {
+        let mut settings = unsure(10, mean, 0.0);
+        settings.only = Some("theorem-4/gaussian/d10/sharp-axis".to_owned());
+        settings.estimators.capacity = |law, _, radii, _, _| {
+            Ok(radii
+                .iter()
+                .flat_map(|&r| capacity::exact(law, r))
+                .collect())
+        };
+        assert_eq!(run("theorem-4", &settings).checks[0].verdict, verdict);
+    }
+}
+
+#[test]
+fn the_moments_of_draws_state_the_tolerance_that_they_use() {
+    for (variance, ending) in [(0.0, "to 0.03"), (0.1, "to 0.03 + anisotropy")] {
+        let mut settings = unsure(1, 0.0, variance);
+        settings.only = Some("lemma-2/gaussian/d1/c-draws".to_owned());
+        let check = &run("lemma-2", &settings).checks[0];
+        assert!(check.form.statement.ends_with(ending));
+        assert_eq!(check.cases[1].requirement.tolerance, 0.03 + variance);
+    }
+}
+
+#[test]
+fn a_predictor_that_abstains_too_much_or_too_little_is_caught() {
+    let (mut timid, mut rash) = (Settings::default(), Settings::default());
+    timid.estimators.abstention =
+        |class, ball, xs, allowed| Abstention::new(class, ball, xs, allowed - 1.0_f64.min(allowed));
+    rash.estimators.abstention =
+        |class, ball, xs, allowed| Abstention::new(class, ball, xs, allowed + 1.0);
+    for mut settings in [timid, rash] {
+        settings.only = Some("confidence-rated/cube/d1/thresholds".to_owned());
+        assert_eq!(
+            violated(&run("confidence-rated", &settings)),
+            ["thresholds"]
+        );
+    }
 }

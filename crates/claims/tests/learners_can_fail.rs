@@ -204,26 +204,35 @@ fn the_claims_under_noise_catch_rash_timid_and_unguarded_learners() {
     );
 }
 
+/// The verdict of the check with this id.
+fn verdict(id: &str, learners: fn(&str) -> Result<Recipe, LearnError>) -> Verdict {
+    let mut settings = Settings {
+        only: Some(id.to_owned()),
+        ..Settings::default()
+    };
+    settings.estimators.learners = learners;
+    let claim = find(id.split('/').next().unwrap()).unwrap();
+    verify(&[claim], &settings, &|_, _| {}).unwrap().checks[0].verdict
+}
+
+#[test]
+fn theorem_6_as_proved_catches_a_learner_that_stops_short_of_the_labels_of_the_proof() {
+    // The proof's C₁ is 3.14.
+    let usual = |name: &str| {
+        Recipe::named(if name.starts_with("margin:c1=3.1") {
+            "margin"
+        } else {
+            name
+        })
+    };
+    assert_eq!(
+        verdict("theorem-6/gaussian/d4/proved", usual),
+        Verdict::Violated
+    );
+}
+
 #[test]
 fn checks_with_wide_margins_still_catch_a_wrong_learner() {
-    let verdict = |id: &str, learners| {
-        let settings = Settings {
-            only: Some(id.to_owned()),
-            estimators: Estimators {
-                learners,
-                ..Estimators::default()
-            },
-            ..Settings::default()
-        };
-        verify(
-            &[find(id.split('/').next().unwrap()).unwrap()],
-            &settings,
-            &|_, _| {},
-        )
-        .unwrap()
-        .checks[0]
-            .verdict
-    };
     assert_eq!(
         verdict("localization/gaussian/d5/adversarial", |name| broken(
             name,

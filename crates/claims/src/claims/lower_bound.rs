@@ -201,7 +201,12 @@ fn findings(checks: &[&Check]) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use isotrope_numerics::Seed;
+    use isotrope_sampling::catalogue;
+
     use super::*;
+    use crate::Settings;
+    use crate::Verdict::{Holds, Violated};
 
     #[test]
     fn the_least_budgets_and_the_sequential_means() {
@@ -212,5 +217,33 @@ mod tests {
         );
         let tail = 0.4_f64.powi(4) + 4.0 * 0.6 * 0.4_f64.powi(3) + 3.0 * 0.36 * 0.16;
         assert!((vote_fails(4, 0.6) - tail).abs() < 1e-14);
+    }
+
+    #[test]
+    fn counts_that_grew_like_beta_over_epsilon_would_be_caught() {
+        // Both are right at ε = 0.01.
+        let linear = |right| least_budget(0.55) * 0.05 / (right - 0.5);
+        let verdicts =
+            |checks: Vec<Measured>| Vec::from_iter(checks.iter().flat_map(Measured::verdict));
+        assert_eq!(
+            verdicts(exact(linear, sequential_mean)),
+            [Violated, Violated, Holds]
+        );
+        let linear = |right| sequential_mean(0.55) * 0.05 / (right - 0.5);
+        assert_eq!(
+            verdicts(exact(least_budget, linear)),
+            [Holds, Holds, Violated]
+        );
+    }
+
+    #[test]
+    fn labels_of_either_kind_that_were_easy_would_be_caught() {
+        let (law, settings) = (catalogue::build("cube", 1).unwrap(), Settings::default());
+        let context = Context::new(&law, Seed::new(settings.seed), &settings);
+        for points in [1, SPREAD] {
+            let easy = Labels { points, flip: BETA };
+            let checks = easy.defeat(&context, &LEARNERS, Form::proved("easy", ""));
+            assert_eq!(checks.unwrap()[0].verdict(), Some(Violated), "{points}");
+        }
     }
 }
