@@ -32,7 +32,7 @@ pub struct Requirement {
 
 impl Requirement {
     /// A lower bound.
-    pub fn at_least(bound: f64) -> Self {
+    pub(crate) fn at_least(bound: f64) -> Self {
         Self {
             at_most: None,
             ..Self::between(bound, bound)
@@ -40,7 +40,7 @@ impl Requirement {
     }
 
     /// An upper bound.
-    pub fn at_most(bound: f64) -> Self {
+    pub(crate) fn at_most(bound: f64) -> Self {
         Self {
             at_least: None,
             ..Self::between(bound, bound)
@@ -48,7 +48,7 @@ impl Requirement {
     }
 
     /// Both bounds.
-    pub fn between(least: f64, most: f64) -> Self {
+    pub(crate) fn between(least: f64, most: f64) -> Self {
         Self {
             at_least: Some(least),
             at_most: Some(most),
@@ -57,7 +57,7 @@ impl Requirement {
     }
 
     /// An equality, to an absolute `tolerance`.
-    pub fn near(value: f64, tolerance: f64) -> Self {
+    pub(crate) fn near(value: f64, tolerance: f64) -> Self {
         Self::between(value, value).within(tolerance)
     }
 
@@ -72,7 +72,7 @@ impl Requirement {
     }
 
     /// The same bounds, with an absolute `tolerance`.
-    pub fn within(self, tolerance: f64) -> Self {
+    pub(crate) fn within(self, tolerance: f64) -> Self {
         Self { tolerance, ..self }
     }
 
