@@ -22,6 +22,7 @@ mod classes;
 pub mod constants;
 mod error;
 pub mod extremal;
+mod margin;
 mod pair;
 pub mod search;
 pub mod wedge;

@@ -44,6 +44,37 @@ fn a_constant_does_not_depend_on_which_others_are_searched_for() {
 }
 
 #[test]
+fn a_sampled_margin_is_as_precise_as_asked_and_covers_the_exact_one() {
+    let goal = Goal::new(0.02, 0.01).unwrap();
+    // The last needs no margin at all.
+    for (name, c1) in [
+        ("cube", 0.01),
+        ("laplace", 0.05),
+        ("student(3)", 0.05),
+        ("ball", 0.5),
+    ] {
+        let law = catalogue::build(name, 2).unwrap();
+        let pair = Plane::new(&[1.0, 0.3], &[0.0, 1.0])
+            .unwrap()
+            .at(0.2)
+            .unwrap();
+        let score = |law: &dyn Law, seed| {
+            constants::score(law, c2(c1), pair.clone(), Seed::new(seed), &goal)
+                .unwrap()
+                .estimate
+        };
+        let truth = score(&*law, 0).value;
+        for found in (1..=4).map(|seed| score(&DrawsOnly(law.clone()), seed)) {
+            assert!(found.contains(truth), "{name}: {truth} {found:?}");
+            assert!(
+                found.upper - found.lower <= 0.04 * found.value,
+                "{name}: {found:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn planar_constants_match_their_closed_forms_to_seven_digits() {
     let mut truths = vec![
         ("gaussian", Constant::C, FRAC_1_PI),

@@ -60,3 +60,22 @@ fn highest(curve: &[Estimate]) -> usize {
     let bar = value.midpoint(upper).min(1.05 * value);
     if curve[best].value > bar { best } else { 0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use isotrope_numerics::Method;
+
+    #[test]
+    fn a_later_radius_wins_by_half_the_interval_or_by_a_twentieth() {
+        for (error, later, index) in [
+            (4.0, 10.4, 0),
+            (4.0, 10.6, 1),
+            (0.2, 10.05, 0),
+            (0.2, 10.2, 1),
+        ] {
+            let at = |value| Estimate::with_error(value, error, Method::MonteCarlo);
+            assert_eq!(highest(&[at(10.0), at(later)]), index);
+        }
+    }
+}

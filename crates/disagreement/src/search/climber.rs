@@ -41,16 +41,26 @@ impl Climber {
     /// −x. Adding noise to s, with density ∝ 1 − (x/h)² for the `bandwidth` h, turns that indicator
     /// into a difference of distribution functions.
     pub fn slope(&self, points: &Points, margin: f64, bandwidth: f64) -> Slope {
-        let [mut near, mut far] = [self.plane.v(), self.plane.tilt()].map(|w| points.project(w));
+        let [mut near, sides] = [self.plane.v(), self.plane.tilt()].map(|w| points.project(w));
         let (angle, tan, scale) = (self.angle, self.angle.tan(), bandwidth.recip());
-        let sides = far.clone();
-        // The noise that carries a point to each end of the wedge, in bandwidths.
-        simd::update_both(&mut near, &mut far, move |height, tilt| {
-            let (s, top) = (height * -1.0_f64.copysign(tilt), tilt.abs() * tan);
-            let reach = |end: f64| greater(lesser((end - s) * scale, 1.0), -1.0);
-            let is_open = top > margin * angle;
-            let ends = (reach(margin * angle), reach(top));
-            if is_open { ends } else { (1.0, 1.0) }
+        // The noise that carries a point to an end of the wedge, in bandwidths.
+        let reach = move |height: f64, tilt: f64, end: f64| {
+            let reach = greater(
+                lesser((end + height * 1.0_f64.copysign(tilt)) * scale, 1.0),
+                -1.0,
+            );
+            if tilt.abs() * tan > margin * angle {
+                reach
+            } else {
+                1.0
+            }
+        };
+        let mut far = vec![0.0; points.count()];
+        simd::update_from_two(&mut far, &near, &sides, move |_, height, tilt| {
+            reach(height, tilt, tilt.abs() * tan)
+        });
+        simd::update(&mut near, &sides, move |height, tilt| {
+            reach(height, tilt, margin * angle)
         });
         let below = |x: f64| x * (0.75 - 0.25 * x * x);
         let density = move |x: f64| 0.75 * scale * (1.0 - x * x);

@@ -3,12 +3,13 @@
 use std::f64::consts::PI;
 
 use isotrope_numerics::quadrature::{COARSE, FINE};
-use isotrope_numerics::solve::{minimise, root};
+use isotrope_numerics::solve::minimise;
 use isotrope_sampling::planar::{Planar, Point};
 use isotrope_sampling::{ExactPlane, Law};
 use rayon::prelude::*;
 
 use super::{Constant, WIDEST_ACUTE_ANGLE};
+use crate::margin::margin_for;
 use crate::wedge::{LEAST_ANGLE, Wedge, planar_ratio};
 use crate::{GeometryError, Pair, Plane};
 
@@ -33,22 +34,6 @@ fn unpack([turn, angle]: Pose) -> (Point, Point, f64) {
 pub(crate) fn ratio(law: &dyn Planar, pose: Pose, margin: f64, tolerance: f64) -> f64 {
     let (v, tilt, angle) = unpack(pose);
     planar_ratio(law, v, tilt, Wedge { angle, margin }, tolerance).value
-}
-
-/// The margin at which a falling `ratio` reaches `c1`; zero if it starts below.
-pub(crate) fn margin_for(mut ratio: impl FnMut(f64) -> f64, c1: f64, tolerance: f64) -> f64 {
-    // Near the root this is the logarithm, in which an exponential tail is straight.
-    let mut excess = |margin: f64| ((ratio(margin) / c1 + 1e-3) / 1.001).ln();
-    let (mut from, mut to) = (0.0, 4.0);
-    while excess(to) > 0.0 && to < 1e11 {
-        (from, to) = (to, 2.0 * to);
-    }
-    match root(&mut excess, from, to, tolerance * to) {
-        small if 0.0 < small && small < 0.01 => {
-            root(excess, 0.0, 2.0 * small + tolerance * to, tolerance * small)
-        }
-        margin => margin,
-    }
 }
 
 pub(crate) fn least_margin(law: &dyn Planar, pose: Pose, c1: f64, tolerance: f64) -> f64 {

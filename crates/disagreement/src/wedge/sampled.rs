@@ -209,9 +209,13 @@ impl Fibres {
                 .map(|&tau| taper.width(tau).max(1e-150))
                 .collect()
         });
-        let (mut tilts, run) = (tilts.to_vec(), climb.recip());
+        let run = climb.recip();
         simd::update(&mut positions, heights, move |tau, s| tau - s * run);
-        simd::update(&mut tilts, heights, move |y, s| y - s * drift);
+        let mut tilts: Vec<f64> = tilts
+            .iter()
+            .zip(heights)
+            .map(|(y, s)| y - s * drift)
+            .collect();
         if let Some(widths) = widths {
             simd::update(&mut positions, &widths, |position, width| position / width);
             simd::update(&mut tilts, &widths, |y, width| y / width);
