@@ -4,15 +4,14 @@
 //! text in every format.
 //!
 //! ```
-//! use isotrope_report::{Axis, Datum, Figure, Style, Table, measurement, svg};
+//! use isotrope_report::{Axis, Datum, Figure, Table, measurement, svg};
 //!
-//! let mut table = Table::default();
-//! table.push(["law", "c"]);
+//! let mut table = Table::new(["law", "c"]);
 //! table.push(["square".to_owned(), measurement(0.25013, 0.2488, 0.2514)]);
 //! assert_eq!(table.text(0), "law     c\nsquare  0.2501 [0.2488, 0.2514]\n");
 //!
 //! let mut figure = Figure::new("Halving", Axis::linear("labels"), Axis::logarithmic("error"));
-//! figure.push("bisect", Style::Curve, [Datum::new(1.0, 0.5), Datum::new(2.0, 0.25)]);
+//! figure.curve("bisect", [Datum::new(1.0, 0.5), Datum::new(2.0, 0.25)]);
 //! assert_eq!(figure.csv()?, "series,labels,error\nbisect,1.0,0.5\nbisect,2.0,0.25\n");
 //! assert!(svg(&[figure])?.starts_with("<svg"));
 //! # Ok::<(), isotrope_report::RenderError>(())

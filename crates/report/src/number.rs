@@ -8,10 +8,8 @@
 /// assert_eq!([0.25, 1.0 / 3.0, 1.9e-7, 1e6].map(|x| significant(x, 3)), ["0.25", "0.333", "1.9e-7", "1e6"]);
 /// ```
 pub fn significant(number: f64, digits: usize) -> String {
-    let rounded = format!("{number:.*e}", digits.max(1) - 1)
-        .parse()
-        .unwrap_or(number)
-        + 0.0;
+    let short = format!("{number:.*e}", digits.max(1) - 1);
+    let rounded = short.parse().unwrap_or(number) + 0.0;
     if rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) {
         rounded.to_string()
     } else {
@@ -40,14 +38,8 @@ fn rounded_towards(sign: f64, number: f64, digits: usize) -> String {
     let nearest = significant(number, digits).parse().unwrap_or(number);
     let step = 10.0_f64.powf(number.abs().log10().floor() + 1.0 - digits as f64);
     let is_short = sign * nearest < sign * number;
-    significant(
-        if is_short {
-            nearest + sign * step
-        } else {
-            nearest
-        },
-        digits,
-    )
+    let shift = if is_short { sign * step } else { 0.0 };
+    significant(nearest + shift, digits)
 }
 
 /// `value [lower, upper]`, with the ends rounded outwards at the second digit of the width. If the

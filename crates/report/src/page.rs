@@ -11,9 +11,7 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 /// Whether `text` starts like a file from [`Page::html`] or [`Page::markdown`].
 pub fn is_generated_page(text: &str) -> bool {
-    text.strip_prefix(DOCTYPE.0)
-        .unwrap_or(text)
-        .starts_with(SIGNATURE)
+    text.trim_start_matches(DOCTYPE.0).starts_with(SIGNATURE)
 }
 
 /// What the colour and the border of a panel say. Its heading must say the same in words.
@@ -186,11 +184,8 @@ fn blocks_markdown(blocks: &[Block]) -> String {
         Block::Table(table) => format!("\n{}", table.markdown()),
         Block::Command(command) => format!("\n{}", escape::markdown_command(command)),
         Block::Panel(_, heading, blocks) => {
-            format!(
-                "\n### {}\n{}",
-                escape::markdown(heading),
-                blocks_markdown(blocks)
-            )
+            let heading = escape::markdown(heading);
+            format!("\n### {heading}\n{}", blocks_markdown(blocks))
         }
         Block::Figures(_) | Block::Contents => String::new(),
     };

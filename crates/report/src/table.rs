@@ -10,7 +10,20 @@ pub struct Table {
     rows: Vec<Vec<String>>,
 }
 
+impl<Row: IntoIterator<Item: Into<String>>> FromIterator<Row> for Table {
+    fn from_iter<Rows: IntoIterator<Item = Row>>(rows: Rows) -> Self {
+        let mut table = Self::default();
+        rows.into_iter().for_each(|row| table.push(row));
+        table
+    }
+}
+
 impl Table {
+    /// A table with its first row.
+    pub fn new(header: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::from_iter([header])
+    }
+
     /// Adds a row.
     pub fn push(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) {
         self.rows.push(cells.into_iter().map(Into::into).collect());
@@ -19,20 +32,14 @@ impl Table {
     /// The table, with `indent` spaces before each line.
     pub fn text(&self, indent: usize) -> String {
         let width = |column: usize| {
-            self.rows
-                .iter()
-                .filter_map(|row| row.get(column))
-                .map(|cell| cell.chars().count())
-                .max()
+            let cells = self.rows.iter().filter_map(|row| row.get(column));
+            cells.map(|cell| cell.chars().count()).max()
         };
         let widths: Vec<usize> = (0..).map_while(width).collect();
         let line = |row: &Vec<String>| {
-            let cells: Vec<String> = row
-                .iter()
-                .zip(&widths)
-                .map(|(cell, &width)| format!("{cell:width$}"))
-                .collect();
-            format!("{:indent$}{}\n", "", cells.join("  ").trim_end())
+            let padded = |(cell, &width)| format!("{cell:width$}  ");
+            let cells: String = row.iter().zip(&widths).map(padded).collect();
+            format!("{:indent$}{}\n", "", cells.trim_end())
         };
         self.rows.iter().map(line).collect()
     }

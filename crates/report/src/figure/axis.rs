@@ -46,12 +46,9 @@ impl Axis {
 
     /// The stretch that holds all `values` that can be shown, with a margin.
     pub(super) fn span(&self, values: impl Iterator<Item = f64>) -> Span {
-        let places = values
-            .filter(|&value| self.shows(value))
-            .map(|value| self.place(value));
-        let ends = places
-            .map(|place| (place, place))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let shown = values.filter(|&value| self.shows(value));
+        let places = shown.map(|value| (self.place(value), self.place(value)));
+        let ends = places.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (least, most) = ends.unwrap_or((0.0, 1.0));
         // A constant has no range of its own, and rounding must not be magnified into one.
         let margin = match most - least {
@@ -103,10 +100,8 @@ impl Span {
             ticks.filter(|tick| (least..=most).contains(tick)).collect()
         } else {
             let [least, most] = [least, most].map(|place| 10.0_f64.powf(place));
-            multiples(least, most, round_step(most - least))
-                .into_iter()
-                .map(f64::log10)
-                .collect()
+            let values = multiples(least, most, round_step(most - least));
+            values.into_iter().map(f64::log10).collect()
         }
     }
 }
@@ -115,10 +110,8 @@ impl Span {
 fn round_step(width: f64) -> f64 {
     let power = 10.0_f64.powf((width / 8.0).log10().floor());
     let steps = [1.0, 2.0, 5.0].map(|step| step * power);
-    steps
-        .into_iter()
-        .find(|step| 8.0 * step >= width)
-        .unwrap_or(10.0 * power)
+    let enough = steps.into_iter().find(|step| 8.0 * step >= width);
+    enough.unwrap_or(10.0 * power)
 }
 
 fn multiples(least: f64, most: f64, step: f64) -> Vec<f64> {
@@ -150,12 +143,8 @@ impl Ranged for Span {
 
 impl ValueFormatter<f64> for Span {
     fn format_ext(&self, &place: &f64) -> String {
-        let value = if self.is_logarithmic {
-            10.0_f64.powf(place)
-        } else {
-            place
-        };
-        significant(value, 7)
+        let power = self.is_logarithmic.then(|| 10.0_f64.powf(place));
+        significant(power.unwrap_or(place), 7)
     }
 }
 
@@ -167,24 +156,15 @@ mod tests {
     fn ticks_are_round_at_every_width() {
         let labels = |axis: Axis, values: [f64; 2]| {
             let span = axis.span(values.into_iter());
-            let labels: Vec<_> = span
-                .ticks()
-                .iter()
-                .map(|tick| span.format_ext(tick))
-                .collect();
-            labels.join(" ")
+            let labels = span.ticks().into_iter().map(|tick| span.format_ext(&tick));
+            labels.collect::<Vec<_>>().join(" ")
         };
         let log = || Axis::logarithmic("");
         assert_eq!(labels(log(), [1e-4, 0.9]), "1e-4 0.001 0.01 0.1 1");
         assert_eq!(labels(log(), [2.0, 200.0]), "2 5 10 20 50 100 200");
         assert_eq!(labels(log(), [6.0, 9.0]), "6 6.5 7 7.5 8 8.5 9");
         assert_eq!(labels(Axis::linear(""), [-0.3, 0.5]), "-0.2 0 0.2 0.4");
-        assert_eq!(
-            labels(Axis::linear(""), [2.0, 2.0 + 1e-12])
-                .split(' ')
-                .nth(2)
-                .map(|label| label.len() < 5),
-            Some(true)
-        );
+        let constant = labels(Axis::linear(""), [2.0, 2.0 + 1e-12]);
+        assert!(constant.split(' ').nth(2).unwrap().len() < 5);
     }
 }

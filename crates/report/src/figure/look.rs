@@ -36,7 +36,7 @@ const MARKERS: [(u32, f64, f64); 7] = [
 ];
 
 /// The lengths of a dash and a gap, in pixels.
-const DASHES: [(i32, i32); 3] = [(8, 5), (2, 4), (16, 4)];
+const DASHES: [[i32; 2]; 3] = [[8, 5], [2, 4], [16, 4]];
 
 /// A style, and how many series of that style came before.
 #[derive(Clone, Copy)]
@@ -46,14 +46,10 @@ pub(super) struct Look {
 }
 
 impl Look {
-    pub(super) fn of_each(all: &[Series]) -> impl Iterator<Item = Self> {
-        all.iter().enumerate().map(|(index, series)| Self {
-            style: series.style,
-            rank: all[..index]
-                .iter()
-                .filter(|earlier| earlier.style == series.style)
-                .count(),
-        })
+    pub fn of(all: &[Series], index: usize) -> Self {
+        let style = all[index].style;
+        let rank = all[..index].iter().filter(|one| one.style == style).count();
+        Self { style, rank }
     }
 
     fn colour(self) -> RGBColor {
@@ -65,13 +61,9 @@ impl Look {
         match self.style {
             Style::Curve => canvas.draw(&PathElement::new(spots, self.colour().stroke_width(7)))?,
             Style::Bound => {
-                let (dash, gap) = DASHES[self.rank % DASHES.len()];
-                canvas.draw(&DashedPathElement::new(
-                    spots,
-                    dash * UNIT,
-                    gap * UNIT,
-                    BLACK.stroke_width(6),
-                ))?;
+                let [dash, gap] = DASHES[self.rank % DASHES.len()].map(|pixels| pixels * UNIT);
+                let pen = BLACK.stroke_width(6);
+                canvas.draw(&DashedPathElement::new(spots, dash, gap, pen))?;
             }
             Style::Cloud => {
                 for spot in spots {
@@ -83,10 +75,8 @@ impl Look {
                 canvas.draw(&Polygon::new(spots, RGBColor(grey, grey, grey)))?;
             }
             Style::Region => {
-                canvas.draw(&Polygon::new(
-                    spots.clone(),
-                    self.colour().mix(0.3 + 0.3 * self.rank.min(1) as f64),
-                ))?;
+                let fill = self.colour().mix(if self.rank == 0 { 0.3 } else { 0.6 });
+                canvas.draw(&Polygon::new(spots.clone(), fill))?;
                 spots.extend(spots.first().copied());
                 canvas.draw(&PathElement::new(spots, self.colour().stroke_width(4)))?;
             }

@@ -38,6 +38,10 @@ impl Datum {
         (self.lower[1], self.upper[1]) = (lower, upper);
         self
     }
+
+    fn parts(&self) -> [[f64; 2]; 3] {
+        [self.at, self.lower, self.upper]
+    }
 }
 
 /// How a series is drawn.
@@ -105,44 +109,44 @@ impl Figure {
         }
     }
 
-    /// The title.
-    pub fn title(&self) -> &str {
-        &self.title
+    /// Adds a [`Style::Curve`].
+    pub fn curve(&mut self, name: impl Into<String>, data: impl IntoIterator<Item = Datum>) {
+        self.push(name, Style::Curve, data);
+    }
+
+    /// Adds a level [`Style::Bound`] between two values of x.
+    pub fn level(&mut self, name: impl Into<String>, y: f64, ends: [f64; 2]) {
+        self.push(name, Style::Bound, ends.map(|x| Datum::new(x, y)));
     }
 
     /// A row for each point: its series, then x and y, each with its interval if any point has one.
     pub fn csv(&self) -> Result<String, RenderError> {
-        let all = || self.series.iter().flat_map(|series| &series.data);
-        let columns = [0, 1].map(|axis| {
-            let has_intervals = all().any(|datum| datum.lower[axis] != datum.upper[axis]);
-            (axis, if has_intervals { 3 } else { 1 })
-        });
-        let names = columns.iter().flat_map(|&(axis, count)| {
-            let name = |end| escape::spreadsheet(&format!("{}{end}", self.axes[axis].label));
-            ["", " (lower)", " (upper)"]
-                .map(name)
-                .into_iter()
-                .take(count)
-        });
-        let mut bytes = Vec::new();
-        let mut writer = csv::Writer::from_writer(&mut bytes);
-        writer.write_record(["series".to_owned()].into_iter().chain(names))?;
-        for series in &self.series {
-            for Datum { at, lower, upper } in &series.data {
-                let numbers = columns.iter().flat_map(|&(axis, count)| {
-                    [at, lower, upper]
-                        .map(|point| format!("{:?}", point[axis]))
-                        .into_iter()
-                        .take(count)
-                });
-                writer.write_record(
-                    [escape::spreadsheet(&series.name)]
-                        .into_iter()
-                        .chain(numbers),
-                )?;
+        let (mut header, mut columns) = (vec!["series".to_owned()], Vec::new());
+        for (axis, Axis { label, .. }) in self.axes.iter().enumerate() {
+            let mut all = self.series.iter().flat_map(|series| &series.data);
+            let has_intervals = all.any(|datum| datum.lower[axis] != datum.upper[axis]);
+            for part in 0..if has_intervals { 3 } else { 1 } {
+                header.push(escape::spreadsheet(label) + ["", " (lower)", " (upper)"][part]);
+                columns.push((part, axis));
             }
         }
-        drop(writer);
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(header)?;
+        for Series { name, data, .. } in &self.series {
+            for datum in data {
+                let number = |&(part, axis): &(usize, usize)| datum.parts()[part][axis];
+                writer.write_field(escape::spreadsheet(name))?;
+                writer.write_record(columns.iter().map(number).map(|x| format!("{x:?}")))?;
+            }
+        }
+        writer.flush().map_err(csv::Error::from)?;
+        Ok(String::from_utf8_lossy(writer.get_ref()).into_owned())
+    }
+
+    /// The points of `series` that both axes can show.
+    fn shown<'a>(&'a self, series: &'a Series) -> impl Iterator<Item = &'a Datum> {
+        let [x, y] = &self.axes;
+        let is_shown = |datum: &&Datum| x.shows(datum.at[0]) && y.shows(datum.at[1]);
+        series.data.iter().filter(is_shown)
     }
 }

@@ -32,21 +32,15 @@ pub fn is_generated_svg(text: &str) -> bool {
 
 /// The figures side by side, as one SVG image that stands alone or inside a page.
 pub fn svg(figures: &[Figure]) -> Result<String, RenderError> {
-    let width = WIDTH * figures.len().max(1) as i32;
-    let height = figures
-        .iter()
-        .map(|figure| Layout::of(figure).height)
-        .max()
-        .unwrap_or(1);
+    let panels = figures.len().max(1);
+    let heights = figures.iter().map(|figure| Layout::of(figure).height);
+    let (width, height) = (WIDTH * panels as i32, heights.max().unwrap_or(1));
     let size = ((width * UNIT) as u32, (height * UNIT) as u32);
     let mut drawing = String::new();
     {
         let canvas = SVGBackend::with_string(&mut drawing, size).into_drawing_area();
         canvas.fill(&WHITE)?;
-        for (figure, panel) in figures
-            .iter()
-            .zip(canvas.split_evenly((1, figures.len().max(1))))
-        {
+        for (figure, panel) in figures.iter().zip(canvas.split_evenly((1, panels))) {
             draw(figure, &panel)?;
         }
         canvas.present()?;
@@ -55,14 +49,11 @@ pub fn svg(figures: &[Figure]) -> Result<String, RenderError> {
     let inside = drawing
         .split_once('>')
         .and_then(|(_, rest)| rest.rsplit_once("</svg>"));
-    let titles: Vec<String> = figures
-        .iter()
-        .map(|figure| printable(&figure.title))
-        .collect();
+    let titles: Vec<&str> = figures.iter().map(|figure| &*figure.title).collect();
     let image = html! {
         svg class=(SIGNATURE) xmlns="http://www.w3.org/2000/svg" role="img" width=(width) height=(height)
             viewBox={ "0 0 " (size.0) " " (size.1) } stroke-linejoin="round" {
-            title { (titles.join("; ")) }
+            title { (printable(&titles.join("; "))) }
             (PreEscaped(inside.unwrap_or_default().0))
         }
     };
@@ -130,11 +121,8 @@ fn lines(text: &str, most_letters: usize) -> Vec<String> {
 
 fn font(pixels: f64) -> FontDesc<'static> {
     // The backend divides a size by 1.24.
-    (
-        "Helvetica, Arial, sans-serif",
-        1.24 * pixels * f64::from(UNIT),
-    )
-        .into_font()
+    let size = 1.24 * pixels * f64::from(UNIT);
+    ("Helvetica, Arial, sans-serif", size).into_font()
 }
 
 fn write(
@@ -152,13 +140,8 @@ fn write(
 
 fn spans(figure: &Figure) -> [Span; 2] {
     let [x, y] = [0, 1].map(|axis| {
-        let data = figure
-            .series
-            .iter()
-            .flat_map(|series| shown(figure, &series.data));
-        let values =
-            data.flat_map(|datum| [datum.at, datum.lower, datum.upper].map(|point| point[axis]));
-        figure.axes[axis].span(values)
+        let data = figure.series.iter().flat_map(|series| figure.shown(series));
+        figure.axes[axis].span(data.flat_map(Datum::parts).map(|point| point[axis]))
     });
     if !figure.is_map {
         return [x, y];
@@ -171,25 +154,11 @@ fn spans(figure: &Figure) -> [Span; 2] {
     ]
 }
 
-fn shown<'a>(figure: &'a Figure, data: &'a [Datum]) -> impl Iterator<Item = &'a Datum> {
-    data.iter().filter(|datum| {
-        figure
-            .axes
-            .iter()
-            .zip(datum.at)
-            .all(|(axis, value)| axis.shows(value))
-    })
-}
-
 fn draw(figure: &Figure, canvas: &Canvas<'_>) -> Result<(), RenderError> {
     let (layout, [x_axis, y_axis], [x_span, y_span]) =
         (Layout::of(figure), &figure.axes, spans(figure));
-    write(
-        canvas,
-        &layout.title,
-        (14, 18),
-        font(15.0).style(FontStyle::Bold),
-    )?;
+    let bold = font(15.0).style(FontStyle::Bold);
+    write(canvas, &layout.title, (14, 18), bold)?;
     let frame = canvas.clone().shrink(
         (6 * UNIT, layout.top * UNIT),
         ((LEFT + PLOT[0]) * UNIT, (PLOT[1] + BELOW) * UNIT),
@@ -213,13 +182,9 @@ fn draw(figure: &Figure, canvas: &Canvas<'_>) -> Result<(), RenderError> {
         let (x, y) = chart.backend_coord(&(x_axis.place(x), y_axis.place(y)));
         (x - corner.0, y - corner.1)
     };
-    for ((series, look), (at, name)) in figure
-        .series
-        .iter()
-        .zip(Look::of_each(&figure.series))
-        .zip(&layout.legend)
-    {
-        let data: Vec<&Datum> = shown(figure, &series.data).collect();
+    for (index, (at, name)) in layout.legend.iter().enumerate() {
+        let look = Look::of(&figure.series, index);
+        let data: Vec<&Datum> = figure.shown(&figure.series[index]).collect();
         draw_series(canvas, look, &data, &spot)?;
         look.swatch(canvas, (at.0 * UNIT, at.1 * UNIT))?;
         write(canvas, name, (at.0 + 33, at.1), font(14.0))?;
@@ -252,13 +217,8 @@ fn draw_series(
     }
     if data.iter().any(|datum| is_wide(ends(datum))) {
         let back = data.iter().rev().map(|datum| spot(datum.upper));
-        look.band(
-            canvas,
-            data.iter()
-                .map(|datum| spot(datum.lower))
-                .chain(back)
-                .collect(),
-        )?;
+        let forth = data.iter().map(|datum| spot(datum.lower));
+        look.band(canvas, forth.chain(back).collect())?;
     }
     // Each curve shifts its markers, so that curves which coincide stay visible.
     let mut marked = line.clone();
