@@ -40,6 +40,7 @@ fn csv_npy_and_json_hold_the_same_points_at_any_thread_count() {
 fn a_closed_pipe_ends_quietly_and_keeps_a_failed_status() {
     for (line, read, status) in [
         ("sample --dist ball -n 1e11", 100, 0),
+        ("sample --dist ball -n 1e5 --json", 100, 0),
         ("verify --dist logistic --dim 2 --c 0.4", 0, 1),
     ] {
         let mut child = command(line)

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use memchr::{memchr_iter, memrchr};
+use memchr::{memchr, memchr_iter, memchr2_iter, memrchr};
 use rayon::prelude::*;
 
 use crate::text::open_text;
@@ -60,7 +60,7 @@ impl Chunks {
         let read = self.source.by_ref().take(count as u64).read_to_end(text);
         self.is_exhausted = read.map_err(|cause| cause.to_string())? < count;
         // A CR on its own ends a line too.
-        while let Some(at) = memchr::memchr(b'\r', &text[from..]) {
+        while let Some(at) = memchr(b'\r', &text[from..]) {
             from += at + 1;
             if text.get(from).is_some_and(|&next| next != b'\n') {
                 text[from - 1] = b'\n';
@@ -72,22 +72,17 @@ impl Chunks {
     /// Where the last whole record ends, and whether a quote is open beyond it.
     fn last_record_end(&self) -> (usize, bool) {
         let text = &self.rest.text;
-        let (mut end, mut outside_from, mut is_open) = (0, 0, false);
-        let mut look_outside = |from: usize, to: usize| {
-            end = memrchr(b'\n', &text[from..to]).map_or(end, |at| from + at + 1);
+        let Some(delimiter) = self.delimiter.filter(|_| memchr(b'"', text).is_some()) else {
+            return (memrchr(b'\n', text).map_or(0, |at| at + 1), false);
         };
-        if let Some(delimiter) = self.delimiter {
-            for at in memchr_iter(b'"', text) {
-                if is_open {
-                    (outside_from, is_open) = (at + 1, false);
-                } else if at == outside_from || [delimiter, b'\n'].contains(&text[at - 1]) {
-                    look_outside(outside_from, at);
-                    is_open = true;
-                }
+        let (mut end, mut outside_from, mut is_open) = (0, 0, false);
+        for at in memchr2_iter(b'"', b'\n', text) {
+            match (text[at], is_open) {
+                (b'\n', true) => {}
+                (b'\n', false) => end = at + 1,
+                (_, true) => (outside_from, is_open) = (at + 1, false),
+                _ => is_open = at == outside_from || [delimiter, b'\n'].contains(&text[at - 1]),
             }
-        }
-        if !is_open {
-            look_outside(outside_from, text.len());
         }
         (end, is_open)
     }
@@ -111,10 +106,8 @@ impl Chunks {
             };
             let text = self.rest.text.split_off(end);
             let first_line = line + memchr_iter(b'\n', &self.rest.text).count() as u64;
-            return Ok(std::mem::replace(
-                &mut self.rest,
-                Chunk { text, first_line },
-            ));
+            let rest = Chunk { text, first_line };
+            return Ok(std::mem::replace(&mut self.rest, rest));
         }
     }
 }

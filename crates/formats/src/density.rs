@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use isotrope_sampling::DensityParts;
+use serde_json::{Value, json};
 
 use crate::FileError;
 use crate::text::read_text;
@@ -11,46 +12,21 @@ use crate::text::read_text;
 pub fn read_density(path: &Path) -> Result<DensityParts, FileError> {
     let text = read_text(path, 200)?;
     serde_json::from_str(&text).map_err(|error| {
-        let line = text
-            .lines()
-            .nth(error.line().saturating_sub(1))
-            .unwrap_or_default()
-            .to_lowercase();
-        let is_special = error.is_syntax() && ["nan", "inf"].iter().any(|word| line.contains(word));
-        FileError::reading(
-            path,
-            format!(
-                "{error}{}",
-                if is_special {
-                    "; NaN and infinite numbers are not allowed"
-                } else {
-                    ""
-                }
-            ),
-        )
+        let line = text.lines().nth(error.line().saturating_sub(1));
+        let line = line.unwrap_or_default().to_lowercase();
+        let is_special = error.is_syntax() && (line.contains("nan") || line.contains("inf"));
+        let hint = is_special.then_some("; NaN and infinite numbers are not allowed");
+        FileError::reading(path, error.to_string() + hint.unwrap_or_default())
     })
 }
 
 /// The text of a density file, with a line for each piece and wall. It reads back exactly.
-pub fn density_text(parts: &DensityParts) -> serde_json::Result<String> {
-    let pieces = parts
-        .pieces
-        .iter()
-        .map(serde_json::to_string)
-        .collect::<Result<Vec<_>, _>>()?;
-    let walls = parts
-        .walls
-        .iter()
-        .map(serde_json::to_string)
-        .collect::<Result<Vec<_>, _>>()?;
-    let [pieces, walls] = [pieces, walls].map(|lines| {
-        lines
-            .iter()
-            .map(|line| format!("\n    {line}"))
-            .collect::<Vec<_>>()
-            .join(",")
-    });
-    Ok(format!(
-        "{{\n  \"pieces\": [{pieces}\n  ],\n  \"walls\": [{walls}\n  ]\n}}\n"
-    ))
+pub fn density_text(parts: &DensityParts) -> String {
+    let list = |items: Vec<Value>| {
+        let lines: Vec<String> = items.iter().map(|item| format!("\n    {item}")).collect();
+        lines.join(",")
+    };
+    let pieces = list(parts.pieces.iter().map(|piece| json!(piece)).collect());
+    let walls = list(parts.walls.iter().map(|wall| json!(wall)).collect());
+    format!("{{\n  \"pieces\": [{pieces}\n  ],\n  \"walls\": [{walls}\n  ]\n}}\n")
 }

@@ -18,22 +18,18 @@ impl Dialect {
     /// The dialect of a file that begins with `start`.
     pub fn of(start: &[u8]) -> Result<Self, String> {
         let text = String::from_utf8_lossy(start);
-        let lines = text
-            .lines()
-            .filter(|line| line.contains(char::is_alphanumeric));
-        // The sniffer distrusts spaces in a short sample, so a short file is repeated.
-        let outlines: Vec<String> = lines.take(SAMPLE_LINES).map(outline).collect();
-        let sample = outlines
-            .concat()
-            .repeat(SAMPLE_LINES.div_ceil(outlines.len().max(1)));
-        if sample.is_empty() {
+        let has_content = |line: &&str| line.contains(char::is_alphanumeric);
+        let lines = text.lines().filter(has_content).take(SAMPLE_LINES);
+        let outlines: Vec<String> = lines.map(outline).collect();
+        if outlines.is_empty() {
             return Err("it is empty".to_owned());
         }
+        // The sniffer distrusts spaces in a short sample, so a short file is repeated.
+        let copies = SAMPLE_LINES.div_ceil(outlines.len());
+        let sample = outlines.concat().repeat(copies);
         let sniffed = csv_nose::Sniffer::new().sniff_bytes(sample.as_bytes());
-        let delimiter = sniffed
-            .map_err(|cause| cause.to_string())?
-            .dialect
-            .delimiter;
+        let sniffed = sniffed.map_err(|cause| cause.to_string())?;
+        let delimiter = sniffed.dialect.delimiter;
         Ok(Self { delimiter })
     }
 
@@ -83,10 +79,8 @@ fn outline(line: &str) -> String {
     let bare = line.split('"').step_by(2).collect::<Vec<_>>().join("0");
     let may_have_decimal_commas = bare.contains([';', '\t']);
     let (mut outline, mut counts) = ("0".to_owned(), [0; DELIMITERS.len()]);
-    for window in format!("0{}.", bare.trim_matches(' '))
-        .as_bytes()
-        .windows(3)
-    {
+    let padded = format!("0{}.", bare.trim_matches(' '));
+    for window in padded.as_bytes().windows(3) {
         let is_content = match *window {
             [before, b',', after] => {
                 may_have_decimal_commas && before.is_ascii_digit() && after.is_ascii_digit()

@@ -22,11 +22,11 @@ impl FileError {
         }
     }
 
-    pub(crate) fn writing(path: &Path, cause: impl Display) -> Self {
+    /// Reports that nothing can be written at `path`, and why.
+    pub fn writing(path: &Path, cause: impl Display) -> Self {
         Self {
             action: "write",
-            path: path.to_owned(),
-            cause: cause.to_string(),
+            ..Self::reading(path, cause)
         }
     }
 }

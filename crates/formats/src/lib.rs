@@ -26,7 +26,8 @@ mod text;
 mod title;
 
 pub use data::{
-    DataFile, DataOptions, Labels, Naming, is_data_file, predictions_csv, read_data, read_features,
+    DataFile, DataOptions, Labels, Naming, is_data_file, read_data, read_features,
+    write_predictions,
 };
 pub use density::{density_text, read_density};
 pub use error::FileError;
@@ -34,3 +35,4 @@ pub use finite_class::{NamedClass, read_finite_class};
 pub use output::OutputFile;
 pub use points::PointFormat;
 pub use polytope::read_polytope;
+pub use text::has_ending;

@@ -1,12 +1,12 @@
 //! A file that appears whole or not at all.
 
 use std::fs::{self, OpenOptions};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::FileError;
+use crate::{FileError, has_ending};
 
 /// A result file. Whatever stood at its path stays there until [`OutputFile::finish`].
 pub struct OutputFile {
@@ -32,18 +32,31 @@ impl OutputFile {
         })
     }
 
+    /// Like [`create`](Self::create), for a name that must have this ending.
+    pub fn ending_in(ending: &str, path: &Path) -> Result<Self, FileError> {
+        if !has_ending(path, &[ending]) {
+            let rule = format!("its name must end in .{ending}");
+            return Err(FileError::writing(path, rule));
+        }
+        Self::create(path)
+    }
+
     /// Appends `bytes`.
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), FileError> {
-        self.file
-            .write_all(bytes)
-            .map_err(|cause| FileError::writing(&self.path, cause))
+        self.write_with(|file| file.write_all(bytes))
+    }
+
+    pub(crate) fn write_with(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), FileError> {
+        write(&mut self.file).map_err(|cause| FileError::writing(&self.path, cause))
     }
 
     /// Puts the file in its place.
     pub fn finish(self) -> Result<(), FileError> {
-        self.file
-            .commit()
-            .map_err(|cause| FileError::writing(&self.path, cause))
+        let fail = |cause| FileError::writing(&self.path, cause);
+        self.file.commit().map_err(fail)
     }
 }
 

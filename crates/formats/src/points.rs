@@ -6,7 +6,7 @@ use std::path::Path;
 use isotrope_numerics::Points;
 use npyz::WriterBuilder;
 
-use crate::FileError;
+use crate::{FileError, has_ending};
 
 /// A file with a row for each point.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,14 +20,10 @@ pub enum PointFormat {
 impl PointFormat {
     /// The format that the ending of `path` names, in any letter case.
     pub fn for_output(path: &Path) -> Result<Self, FileError> {
-        match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-            Some(ending) if ending == "csv" => Ok(Self::Csv),
-            Some(ending) if ending == "npy" => Ok(Self::Npy),
-            _ => Err(FileError::writing(
-                path,
-                "its name must end in .csv or .npy",
-            )),
-        }
+        let formats = [("csv", Self::Csv), ("npy", Self::Npy)];
+        let named = formats.iter().find(|format| has_ending(path, &[format.0]));
+        let refusal = || FileError::writing(path, "its name must end in .csv or .npy");
+        Ok(named.ok_or_else(refusal)?.1)
     }
 
     /// What stands before `count` points in ℝ^`dim`.
@@ -37,31 +33,25 @@ impl PointFormat {
                 let names: Vec<String> = (1..=dim).map(|column| format!("x{column}")).collect();
                 Ok((names.join(",") + "\n").into_bytes())
             }
-            Self::Npy => {
-                let options = npyz::WriteOptions::new_header_only()
-                    .dtype(<f64 as npyz::AutoSerialize>::default_dtype());
-                options
-                    .shape(&[count, dim as u64])
-                    .writer(Vec::new())
-                    .write_header_only()
-            }
+            Self::Npy => npyz::WriteOptions::new_header_only()
+                .dtype(<f64 as npyz::AutoSerialize>::default_dtype())
+                .shape(&[count, dim as u64])
+                .writer(Vec::new())
+                .write_header_only(),
         }
     }
 
     /// The first `count` of `points`.
     pub fn rows(self, points: &Points, count: usize) -> Vec<u8> {
-        let count = count.min(points.count());
-        let mut bytes =
-            Vec::with_capacity(count * points.dim() * if self == Self::Csv { 21 } else { 8 });
-        let mut decimal = zmij::Buffer::new();
-        for index in 0..count {
-            if self == Self::Npy {
-                points
-                    .point(index)
-                    .for_each(|x| bytes.extend_from_slice(&x.to_ne_bytes()));
-                continue;
-            }
-            for x in points.point(index) {
+        let (count, dim) = (count.min(points.count()), points.dim());
+        if self == Self::Npy {
+            let mut entries = Vec::with_capacity(count * dim);
+            (0..count).for_each(|at| entries.extend(points.point(at).map(f64::to_ne_bytes)));
+            return entries.into_flattened();
+        }
+        let (mut bytes, mut decimal) = (Vec::with_capacity(21 * count * dim), zmij::Buffer::new());
+        for at in 0..count {
+            for x in points.point(at) {
                 bytes.extend_from_slice(decimal.format(x).as_bytes());
                 bytes.push(b',');
             }
@@ -82,30 +72,17 @@ mod tests {
         fn property(mut values: Vec<f64>) -> bool {
             values.retain(|x| x.is_finite());
             let mut points = Points::zeros(values.len() / 3, 3);
-            points
-                .values_mut()
-                .iter_mut()
-                .zip(values)
-                .for_each(|(slot, x)| *slot = x);
+            let slots = points.values_mut().iter_mut();
+            slots.zip(values).for_each(|(slot, x)| *slot = x);
             let count = points.count();
             let rows: Vec<f64> = (0..count).flat_map(|index| points.point(index)).collect();
-            let file = |format: PointFormat| {
-                [
-                    format.header(count as u64, 3).unwrap(),
-                    format.rows(&points, count),
-                ]
-                .concat()
-            };
-            let (csv, npy) = (
-                String::from_utf8(file(PointFormat::Csv)).unwrap(),
-                file(PointFormat::Npy),
-            );
-            let from_csv: Vec<f64> = csv
-                .lines()
-                .skip(1)
-                .flat_map(|line| line.split(','))
-                .map(|x| x.parse().unwrap())
-                .collect();
+            let [csv, npy] = [PointFormat::Csv, PointFormat::Npy].map(|format| {
+                let header = format.header(count as u64, 3).unwrap();
+                [header, format.rows(&points, count)].concat()
+            });
+            let lines = str::from_utf8(&csv).unwrap().lines().skip(1);
+            let cells = lines.flat_map(|line| line.split(','));
+            let from_csv: Vec<f64> = cells.map(|x| x.parse().unwrap()).collect();
             let npy = npyz::NpyFile::new(&npy[..]).unwrap();
             npy.shape() == [count as u64, 3]
                 && npy.into_vec::<f64>().unwrap() == rows

@@ -73,22 +73,16 @@ fn walls(text: &str) -> Result<Vec<Wall>, String> {
             .map(move |text| Word { line, text })
     });
     let (mut words, mut options) = (words.peekable(), Options::default());
-    let last_line = || lines(text).count().max(1);
-    let begin = options.read(&mut words)?.ok_or_else(|| {
-        format!(
-            "it ends at line {} with no `begin`: it is truncated, or not a cdd/lrs file",
-            last_line()
-        )
-    })?;
+    let ends = || format!("it ends at line {}", lines(text).count().max(1));
+    let begin = options
+        .read(&mut words)?
+        .ok_or_else(|| ends() + " with no `begin`: it is truncated, or not a cdd/lrs file")?;
     options.refuse_vertices()?;
-    let mut walls = block(|| {
-        words.next().ok_or_else(|| {
-            format!(
-                "it is truncated: it ends at line {} with no `end` for the `begin` of line {begin}",
-                last_line()
-            )
-        })
-    })?;
+    let truncated = || {
+        let ends = ends();
+        format!("it is truncated: {ends} with no `end` for the `begin` of line {begin}")
+    };
+    let mut walls = block(|| words.next().ok_or_else(truncated))?;
     if let Some(line) = options.read(&mut words)? {
         return Err(format!(
             "line {line} begins a second block, but a file must hold one polytope"
@@ -273,6 +267,9 @@ fn number(word: &str) -> Option<f64> {
     // Both parts may overflow where their ratio does not. The exponent also rules out `inf`.
     let digits = below.trim_start_matches(['+', '-', '0']).len();
     let shift = digits.saturating_sub(100);
-    let part = |digits: &str| format!("{digits}e-{shift}").parse::<f64>().ok();
+    let part = |digits: &str| match digits.parse::<i64>() {
+        Ok(short) if shift == 0 => Some(short as f64),
+        _ => format!("{digits}e-{shift}").parse().ok(),
+    };
     Some(part(above)? / part(below).filter(|&below| below != 0.0)?)
 }

@@ -67,9 +67,7 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether the name of `path` has one of these endings, in any letter case.
-pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
     let ending = path.extension().unwrap_or_default();
-    endings
-        .iter()
-        .any(|known| ending.eq_ignore_ascii_case(known))
+    endings.iter().any(|end| ending.eq_ignore_ascii_case(end))
 }

@@ -5,13 +5,13 @@ use crate::cell::{is_missing, is_number, number};
 use crate::dialect::Dialect;
 use crate::table::Row;
 
+const WORD_BREAKS: [char; 4] = [' ', ',', ';', '\t'];
+
 /// Whether `cell` reads as a name, and not as a mistyped or missing number.
 pub(crate) fn is_name(cell: &str) -> bool {
     let start = cell.trim_start_matches(|mark: char| !mark.is_alphanumeric());
-    let has_decimals = cell
-        .as_bytes()
-        .windows(2)
-        .any(|pair| b".,".contains(&pair[0]) && pair[1].is_ascii_digit());
+    let mut pairs = cell.as_bytes().windows(2);
+    let has_decimals = pairs.any(|pair| matches!(pair, [b'.' | b',', b'0'..=b'9']));
     let letters = cell.chars().filter(|letter| letter.is_alphabetic()).count();
     // `O.5` and `l.25` are slips of the finger, but `PM2.5` is a name.
     start.starts_with(char::is_alphabetic)
@@ -42,18 +42,11 @@ pub(crate) fn title_rows(head: &[Row], dialect: Dialect) -> usize {
     };
     // Above data, only words that cannot be a row or a header are a title.
     let may_precede_data = |row: &Row| {
-        let words = || {
-            row.filled()
-                .flat_map(|cell| cell.split([' ', ',', ';', '\t']))
-        };
+        let words = || row.filled().flat_map(|cell| cell.split(WORD_BREAKS));
         let is_prose = words().filter(|word| is_name(word)).count()
             > words().filter(|word| is_number(word)).count();
         // One name above two cells may also head one column with decimal commas.
-        let least = if dialect.delimiter == b',' && row.cells.len() == 1 {
-            3
-        } else {
-            2
-        };
+        let least = 2 + usize::from(dialect.delimiter == b',' && row.cells.len() == 1);
         let is_like = |other: &&Row| other.cell(0) == row.cell(0);
         let is_alone =
             filled(row) == 1 && !row.cell(0).is_empty() && head.iter().filter(is_like).count() == 1;

@@ -1,6 +1,8 @@
 //! The commands, and the flags that all of them take.
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use std::any::TypeId;
+
+use clap::{Arg, Args, Parser, Subcommand, value_parser};
 use isotrope_claims::DEFAULT_SEED;
 
 use crate::commands::{Capacity, Completions, Constants, Extremal, Learn, Next, Sample, Verify};
@@ -10,6 +12,8 @@ use crate::commands::{Capacity, Completions, Constants, Extremal, Learn, Next, S
 #[command(
     name = "isotrope",
     version,
+    mut_args = signed,
+    mut_subcommands = |command| command.mut_args(signed),
     after_help = "Exit status: 0 done, 1 a check did not give its expected verdict, 2 bad usage or input."
 )]
 pub(crate) struct Arguments {
@@ -35,24 +39,37 @@ pub(crate) enum Command {
 #[command(next_help_heading = "Common options")]
 pub(crate) struct Common {
     /// Fixes every number in the output, whatever the number of threads
-    #[arg(long, global = true, default_value_t = DEFAULT_SEED, allow_negative_numbers = true)]
+    #[arg(long, global = true, default_value_t = DEFAULT_SEED)]
     pub seed: u64,
     /// The number of threads, from 1 to 1024 [default: one a core]
-    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
 }
 
+/// Lets a number start with a minus sign, so that `--c -1` is refused for its value and not as an
+/// unknown flag.
+fn signed(flag: Arg) -> Arg {
+    let kind = flag.get_value_parser().type_id();
+    let numbers = [
+        TypeId::of::<f64>(),
+        TypeId::of::<u64>(),
+        TypeId::of::<usize>(),
+        TypeId::of::<u16>(),
+    ];
+    if numbers.iter().any(|&number| kind == number) {
+        flag.allow_hyphen_values(true)
+    } else {
+        flag
+    }
+}
+
 /// A whole number, which may be written like `1e6` or `1_000_000`.
-pub(crate) fn count(text: &str) -> Result<u64, String> {
-    let number = text
-        .replace('_', "")
-        .parse::<f64>()
-        .ok()
-        .filter(|number| number.fract() == 0.0 && *number >= 0.0);
-    number
-        .map(|number| number as u64)
-        .ok_or("it must be a whole number, such as 1000 or 1e6".to_owned())
+pub(crate) fn count(text: &str) -> Result<u64, &'static str> {
+    match text.replace('_', "").parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && number >= 0.0 => Ok(number as u64),
+        _ => Err("it must be a whole number, such as 1000 or 1e6"),
+    }
 }

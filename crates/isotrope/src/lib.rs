@@ -15,8 +15,8 @@
 
 mod arguments;
 mod commands;
-mod error;
 mod figures;
+mod json;
 mod reading;
 mod session;
 mod source;
@@ -30,8 +30,10 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::{Arguments, Command};
-use error::Error;
-use session::Session;
+use session::{Session, is_closed_pipe};
+
+/// Whatever ends a command with status 2. It is only ever printed.
+type Error = Box<dyn std::error::Error + Send + Sync>;
 
 /// The chance that a sampled constant, or any point of a sampled curve, lies outside its interval.
 const ERROR_RATE: f64 = 0.05;
@@ -50,7 +52,7 @@ pub fn main(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exi
     };
     match outcome {
         Ok(status) => status,
-        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {error}");
             ExitCode::from(2)
@@ -63,7 +65,8 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Error> {
     let session = Session::new(&arguments.common);
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
-        .build()?
+        .build()
+        .map_err(|cause| format!("cannot start the threads: {cause}"))?
         .install(|| match &arguments.command {
             Command::Verify(verify) => verify.run(&session),
             Command::Constants(constants) => constants.run(&session),

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use isotrope_formats::{DataFile, DataOptions, FileError, Labels, read_data};
+use isotrope_formats::{DataFile, DataOptions, FileError, Labels};
 use serde_json::{Value, json};
 
-use crate::Error;
-use crate::session::joined;
+use crate::json::{self, joined};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Reading {
     /// Leave a file's law as it is, not centred and whitened. For labelling, do not draw in the tails of columns
     #[arg(long)]
@@ -34,37 +33,23 @@ impl Reading {
         }
     }
 
-    /// The features and the labels in `path`.
-    pub fn labelled(&self, path: &Path) -> Result<(DataFile, Labels), Error> {
-        let mut data = read_data(path, &self.options())?;
-        let labels = take_labels(&mut data, path)?;
-        Ok((data, labels))
-    }
-
     /// `settings`, and then these flags.
     pub fn settings(&self, settings: Value) -> Value {
-        let labels = self.labels.as_ref().map(|path| path.to_string_lossy());
-        joined(
-            settings,
-            json!({ "raw": self.raw, "label": self.label, "labels": labels, "exclude": self.exclude }),
-        )
+        let flags = json!({ "raw": self.raw, "label": self.label, "labels": json::path(&self.labels), "exclude": self.exclude });
+        joined(settings, flags)
     }
 
     /// The words that give a file's law again.
     pub fn words(&self) -> impl Iterator<Item = String> {
         let label = self.label.iter().map(|name| format!("--label={name}"));
         let excluded = self.exclude.iter().map(|name| format!("--exclude={name}"));
-        self.raw
-            .then(|| "--raw".to_owned())
-            .into_iter()
-            .chain(label)
-            .chain(excluded)
+        let raw = self.raw.then(|| "--raw".to_owned());
+        raw.into_iter().chain(label).chain(excluded)
     }
 }
 
 pub(crate) fn take_labels(data: &mut DataFile, path: &Path) -> Result<Labels, FileError> {
     let rule = "name its column of labels with --label COLUMN, or give them with --labels FILE";
-    data.labels
-        .take()
-        .ok_or_else(|| FileError::reading(path, rule))
+    let missing = || FileError::reading(path, rule);
+    data.labels.take().ok_or_else(missing)
 }

@@ -1,6 +1,6 @@
 //! What every command has: the seed, standard output, and a progress bar.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -41,50 +41,39 @@ impl Session {
         }
     }
 
-    /// Prints `results` as JSON if that was asked for, and otherwise `text`.
+    /// Prints `results` as JSON if that was asked for, and otherwise `text`. It succeeds even if the
+    /// reader has left, so that a verdict can still set the status.
     pub fn report(
         &self,
         command: &'static str,
         settings: Value,
         results: impl Serialize,
         text: &str,
-    ) -> Result<(), Error> {
-        if !self.json {
-            return self.print(text.as_bytes());
-        }
-        let timing = json!({ "seconds": self.started.elapsed().as_secs_f64() });
-        let version = env!("CARGO_PKG_VERSION");
+    ) -> Result<ExitCode, Error> {
         let document = Document {
             schema: SCHEMA,
-            version,
+            version: env!("CARGO_PKG_VERSION"),
             command,
             seed: self.seed,
             settings,
             results,
-            timing,
+            timing: json!({ "seconds": self.started.elapsed().as_secs_f64() }),
         };
-        self.print((serde_json::to_string_pretty(&document)? + "\n").as_bytes())
-    }
-
-    /// Reports, and gives status 0 if `passed` and otherwise 1, even if the reader has left.
-    pub fn judge(
-        &self,
-        command: &'static str,
-        settings: Value,
-        results: impl Serialize,
-        text: &str,
-        passed: bool,
-    ) -> Result<ExitCode, Error> {
-        match self.report(command, settings, results, text) {
-            Err(error) if !error.is_closed_pipe() => Err(error),
-            _ => Ok(ExitCode::from(u8::from(!passed))),
+        let printed = print_with(|out| {
+            if !self.json {
+                return out.write_all(text.as_bytes());
+            }
+            serde_json::to_writer_pretty(&mut *out, &document)?;
+            writeln!(out)
+        });
+        match printed {
+            Err(error) if !is_closed_pipe(&error) => Err(error),
+            _ => Ok(ExitCode::SUCCESS),
         }
     }
 
     pub fn print(&self, bytes: &[u8]) -> Result<(), Error> {
-        let mut out = io::stdout().lock();
-        out.write_all(bytes)?;
-        Ok(out.flush()?)
+        print_with(|out| out.write_all(bytes))
     }
 
     /// A line for standard error. A failure to write it does not fail the command.
@@ -109,10 +98,15 @@ impl Session {
     }
 }
 
-/// The keys of `first`, and then those of `second`.
-pub(crate) fn joined(mut first: Value, second: Value) -> Value {
-    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
-        first.extend(second);
-    }
-    first
+fn print_with(write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> Result<(), Error> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    write(&mut out).and_then(|()| out.flush()).map_err(|cause| {
+        let message = format!("cannot write to standard output: {cause}");
+        io::Error::new(cause.kind(), message).into()
+    })
+}
+
+/// Whether the reader of standard output has left, as `head` does. That is no fault.
+pub(crate) fn is_closed_pipe(error: &Error) -> bool {
+    error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
 }

@@ -44,80 +44,50 @@ pub(crate) enum Chosen {
 impl Setting {
     pub fn open(&self, session: &Session) -> Result<Chosen, Error> {
         let (name, path) = (self.class.to_lowercase(), Path::new(&self.class));
-        let class = CLASSES
-            .into_iter()
-            .find(|class| class.0 == name.strip_suffix('s').unwrap_or(&name));
-        match (class, &self.dist) {
-            (Some((name, class)), Some(dist)) => {
-                let usual_dim = if matches!(class, Class::Halfspaces) {
-                    2
-                } else {
-                    1
-                };
-                Ok(Chosen::UnderLaw(
-                    Source::open(dist, &self.shape, usual_dim, session)?,
-                    class,
-                    name,
-                ))
+        let singular = name.strip_suffix('s').unwrap_or(&name);
+        let Some((name, class)) = CLASSES.into_iter().find(|class| class.0 == singular) else {
+            if path.extension().is_some() || path.exists() {
+                return self.open_finite(path);
             }
-            (Some(_), None) => Err(Error::Usage(
-                "this command needs a law as --dist, or a finite class as --class FILE".to_owned(),
-            )),
-            (None, _) if path.extension().is_some() || path.exists() => self.open_finite(path),
-            (None, _) => {
-                Err(
-                    UnknownName::new("class", &self.class, CLASSES.iter().map(|class| class.0))
-                        .into(),
-                )
-            }
-        }
+            let known = CLASSES.iter().map(|class| class.0);
+            return Err(UnknownName::new("class", &self.class, known).into());
+        };
+        let missing = "this command needs a law as --dist, or a finite class as --class FILE";
+        let dist = self.dist.as_ref().ok_or(missing)?;
+        let usual_dim = if name == "halfspace" { 2 } else { 1 };
+        let source = self.shape.open(dist, usual_dim, session)?;
+        Ok(Chosen::UnderLaw(source, class, name))
     }
 
     fn open_finite(&self, path: &Path) -> Result<Chosen, Error> {
         if self.dist.is_some() || self.shape.dim.is_some() {
-            return Err(Error::Usage(format!(
-                "{} has its own points and weights, so it takes no --dist or --dim",
-                path.display()
-            )));
+            let rule = "has its own points and weights, so it takes no --dist or --dim";
+            return Err(format!("{} {rule}", self.class).into());
         }
         let named = read_finite_class(path)?;
-        let missing = || {
-            Error::Usage(format!(
-                "a finite class needs --target NAME, such as {:?}",
-                named.names[0]
-            ))
-        };
+        let first = &named.names[0];
+        let missing = || format!("a finite class needs --target NAME, such as {first:?}");
         let target = named.index_of(self.target.as_ref().ok_or_else(missing)?)?;
         Ok(Chosen::Finite(named, target))
     }
 
     /// The user's target, which must be as long as the `usual` one.
-    pub fn numbers(&self, usual: Vec<f64>) -> Result<Vec<f64>, Error> {
+    pub fn numbers(&self, usual: Vec<f64>) -> Result<Vec<f64>, String> {
         let Some(target) = &self.target else {
             return Ok(usual);
         };
-        let number = |entry: &str| {
-            let number = entry
-                .trim()
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite());
-            number.ok_or_else(|| {
-                Error::Usage(format!(
-                    "each entry of the target must be a finite number, but one is {entry:?}"
-                ))
-            })
+        let number = |entry: &str| match entry.trim().parse() {
+            Ok(number) if f64::is_finite(number) => Ok(number),
+            _ => Err(format!(
+                "each entry of the target must be a finite number, but one is {entry:?}"
+            )),
         };
-        let numbers = target
-            .split(',')
-            .map(number)
-            .collect::<Result<Vec<_>, _>>()?;
-        if numbers.len() != usual.len() {
-            return Err(Error::Usage(format!(
-                "the target has {} entries, but must have {}",
-                numbers.len(),
-                usual.len()
-            )));
+        let numbers: Vec<f64> = target.split(',').map(number).collect::<Result<_, _>>()?;
+        let (given, needed) = (numbers.len(), usual.len());
+        if given != needed {
+            return Err(format!(
+                "the target has {given} entries, but must have {needed}"
+            ));
         }
         Ok(numbers)
     }

@@ -1,7 +1,9 @@
-//! How estimates and witnesses read in text.
+//! How estimates, laws, learners and witnesses read in text.
 
+use isotrope_algorithms::Summary;
 use isotrope_numerics::{Bound, Estimate, Method};
 use isotrope_report::{measurement, significant};
+use isotrope_sampling::Law;
 use serde_json::Value;
 
 /// Longer vectors are cut short.
@@ -21,36 +23,39 @@ pub(crate) fn relation(estimate: &Estimate) -> &'static str {
 }
 
 pub(crate) fn method(estimate: &Estimate) -> String {
-    match (estimate.method, estimate.sampling) {
-        (Method::ClosedForm, _) => "closed form".to_owned(),
-        (Method::Quadrature, _) => "quadrature".to_owned(),
-        (Method::MonteCarlo, sampling) => {
-            format!(
-                "Monte Carlo, {} draws",
-                significant(sampling.map_or(0.0, |sampling| sampling.draws as f64), 2)
-            )
-        }
+    let draws = estimate.sampling.map_or(0, |sampling| sampling.draws);
+    match estimate.method {
+        Method::ClosedForm => "closed form".to_owned(),
+        Method::Quadrature => "quadrature".to_owned(),
+        Method::MonteCarlo => format!("Monte Carlo, {} draws", significant(draws as f64, 2)),
+    }
+}
+
+pub(crate) fn law(law: &dyn Law) -> String {
+    format!("{}, d = {}", law.name(), law.dim())
+}
+
+pub(crate) fn learner(summary: &Summary) -> String {
+    match &summary.surrogate {
+        Some(surrogate) => format!("{} ({surrogate})", summary.algorithm),
+        None => summary.algorithm.clone(),
     }
 }
 
 /// A witness on one line, with numbers to `digits` digits.
-pub(crate) fn witness(witness: &Value, digits: usize) -> String {
-    match witness {
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(key, field)| format!("{key} = {}", self::witness(field, digits)))
-            .collect::<Vec<_>>()
-            .join(", "),
-        Value::Array(entries) => {
-            let more = (entries.len() > MAX_ENTRIES).then(|| "… (see --json)".to_owned());
-            let shown = entries
-                .iter()
-                .take(MAX_ENTRIES)
-                .map(|entry| self::witness(entry, digits));
-            format!("({})", shown.chain(more).collect::<Vec<_>>().join(", "))
+pub(crate) fn witness(value: &Value, digits: usize) -> String {
+    let shown = |part: &Value| witness(part, digits);
+    match (value, value.as_f64()) {
+        (Value::Object(fields), _) => {
+            let field = |(key, field)| format!("{key} = {}", shown(field));
+            fields.iter().map(field).collect::<Vec<_>>().join(", ")
         }
-        other => other
-            .as_f64()
-            .map_or_else(|| other.to_string(), |number| significant(number, digits)),
+        (Value::Array(entries), _) => {
+            let mut parts: Vec<String> = entries.iter().take(MAX_ENTRIES).map(shown).collect();
+            parts.extend((entries.len() > MAX_ENTRIES).then(|| "… (see --json)".to_owned()));
+            format!("({})", parts.join(", "))
+        }
+        (_, Some(number)) => significant(number, digits),
+        _ => value.to_string(),
     }
 }

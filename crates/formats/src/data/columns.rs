@@ -39,27 +39,16 @@ impl Columns {
     ) -> Result<Self, String> {
         let mut roles = vec![Role::Feature; names.len()];
         let unknown = |flag: &str, given: &str| {
-            let known: Vec<String> = names
-                .iter()
-                .filter(|name| !name.is_empty())
-                .take(21)
-                .map(|name| quoted(name))
-                .collect();
-            let known = match known.len() {
-                0 => format!(
-                    "it has no header, so give a number from 1 to {}",
-                    names.len()
-                ),
-                21 => format!("its columns are {}, …", known[..20].join(", ")),
+            let known = names.iter().filter(|name| !name.is_empty());
+            let known: Vec<String> = known.take(21).map(|name| quoted(name)).collect();
+            let known = match (known.len(), names.len()) {
+                (0, count) => format!("it has no header, so give a number from 1 to {count}"),
+                (21, _) => format!("its columns are {}, …", known[..20].join(", ")),
                 _ => format!("its columns are {}", known.join(", ")),
             };
             format!("{flag} {} names no column: {known}", quoted(given))
         };
-        for given in options
-            .exclude
-            .iter()
-            .filter(|given| !given.trim().is_empty())
-        {
+        for given in options.excluded() {
             match find(&names, given)? {
                 Some(column) => roles[column] = Role::Excluded,
                 None if purpose == Purpose::Testing => {}
@@ -109,11 +98,10 @@ impl Columns {
     /// How to stop a column from being read as a feature.
     pub fn remedy(&self, column: usize) -> String {
         let name = &self.names[column];
+        let needs_no_quotes = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
         let is_plain = name.len() <= 40
             && name.starts_with(char::is_alphabetic)
-            && name
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || "_-.".contains(letter))
+            && name.chars().all(needs_no_quotes)
             && named(&self.names, name).len() == 1;
         let number = (column + 1).to_string();
         let given = match find(&self.names, &number) {
@@ -129,18 +117,14 @@ impl Columns {
 
 fn find(names: &[String], given: &str) -> Result<Option<usize>, String> {
     let given = given.trim();
-    let mut found = if given.is_empty() {
-        Vec::new()
-    } else {
-        named(names, given)
-    };
+    if given.is_empty() {
+        return Ok(None);
+    }
+    let mut found = named(names, given);
     // The name `column 3` may have been given to another column, and then it wins.
     let number = number_in(given).filter(|_| found.is_empty() || given.parse::<usize>().is_ok());
-    found.extend(
-        number
-            .filter(|number| (1..=names.len()).contains(number))
-            .map(|number| number - 1),
-    );
+    let column = number.and_then(|number| number.checked_sub(1));
+    found.extend(column.filter(|&column| column < names.len()));
     found.dedup();
     match found[..] {
         [one, other, ..] => Err(format!(

@@ -3,25 +3,22 @@
 use crate::cell::quoted;
 
 /// A cell of a table.
-pub(super) struct Spot {
-    pub line: u64,
+#[derive(PartialEq)]
+struct Spot {
+    line: u64,
     column: usize,
     text: String,
 }
 
 impl Spot {
     fn describe(&self) -> String {
-        format!(
-            "line {}, column {}: {}",
-            self.line,
-            self.column + 1,
-            quoted(&self.text)
-        )
+        let Self { line, column, text } = self;
+        format!("line {line}, column {}: {}", column + 1, quoted(text))
     }
 }
 
 /// The first numbers with a point and with a comma.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct DecimalMarks {
     point: Option<Spot>,
     comma: Option<Spot>,

@@ -6,7 +6,7 @@ use super::decimal_marks::DecimalMarks;
 use super::labels::LabelReader;
 use super::layout::{Layout, Part};
 use super::{DataFile, DataOptions, MAX_MEGABYTES, MAX_NUMBERS, Purpose, check_size};
-use crate::chunks::{Chunk, Chunks, parse_in_order};
+use crate::chunks::{Chunks, parse_in_order};
 use crate::table::Table;
 
 pub(super) fn read(
@@ -43,12 +43,7 @@ pub(super) fn read(
         lines.extend_from_slice(&part.lines);
         Ok(())
     };
-    let parse = |chunk: &Chunk| {
-        layout
-            .parse_plain(chunk)
-            .unwrap_or_else(|| layout.parse(chunk))
-    };
-    parse_in_order(table.chunks, parse, merge)?;
+    parse_in_order(table.chunks, |chunk| layout.parse(chunk), merge)?;
     marks.check_commas(table.dialect.delimiter)?;
     if lines.is_empty() {
         return Err("it has no rows below its header".to_owned());
@@ -66,9 +61,8 @@ pub(super) fn read(
 fn digit_lines(text: &[u8]) -> usize {
     let starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', text).map(|at| at + 1));
     let line = |start: usize| text[start..].iter().take_while(|&&byte| byte != b'\n');
-    starts
-        .filter(|&start| line(start).any(u8::is_ascii_digit))
-        .count()
+    let has_digit = |&start: &usize| line(start).any(u8::is_ascii_digit);
+    starts.filter(has_digit).count()
 }
 
 /// Refuses too many rows by counting lines, which is far quicker than parsing up to the limit.

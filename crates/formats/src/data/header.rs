@@ -16,14 +16,12 @@ pub(super) fn is_header(first: &Row, below: &[Row], options: &DataOptions) -> Re
     let cells = || first.cells.iter().enumerate();
     // A word that comes again in its column is a label or a category.
     let recurs = |column: usize, cell: &str| {
-        below
-            .iter()
-            .any(|row| row.cell(column).eq_ignore_ascii_case(cell))
+        let mut others = below.iter().map(|row| row.cell(column));
+        others.any(|other| other.eq_ignore_ascii_case(cell))
     };
     let names = || cells().filter(|&(_, cell)| is_name(cell));
-    if names().any(|(column, cell)| recurs(column, cell))
-        && first.filled().any(|cell| !is_name(cell))
-    {
+    let has_category = names().any(|(column, cell)| recurs(column, cell));
+    if has_category && !first.filled().all(is_name) {
         return Ok(false);
     }
     let is_asked_for = |(column, cell): (usize, &str)| {
@@ -38,8 +36,7 @@ pub(super) fn is_header(first: &Row, below: &[Row], options: &DataOptions) -> Re
             .filter(|&(column, _)| is_numeric(below, column))
             .map(|(_, cell)| cell)
             .collect();
-        let is_slip =
-            above_numbers.len() == 1 && names().any(|(column, cell)| recurs(column, cell));
+        let is_slip = above_numbers.len() == 1 && has_category;
         return Ok(match above_numbers[..] {
             [] => names().next().is_some(),
             _ => above_numbers.into_iter().any(is_name) && !is_slip,
@@ -47,10 +44,8 @@ pub(super) fn is_header(first: &Row, below: &[Row], options: &DataOptions) -> Re
     }
     // pandas names columns 0, 1, 2, … when they have no names.
     let numbers = || cells().filter(|&(_, cell)| is_number(cell));
-    if !numbers()
-        .zip(0..)
-        .all(|((_, cell), count)| cell == count.to_string())
-    {
+    let mut counted = numbers().zip(0..);
+    if !counted.all(|((_, cell), count)| cell == count.to_string()) {
         return Ok(false);
     }
     let is_fraction = |cell: &str| is_number(cell) && cell.contains(['.', ',']);

@@ -2,6 +2,8 @@
 
 use crate::cell::{folded, is_missing, number, quoted, unquoted};
 
+pub(super) const NOT_UTF_8: &str = "the label is not UTF-8; save the file as UTF-8";
+
 /// The labels of a data set.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Labels {
@@ -33,13 +35,8 @@ impl Labels {
     /// Gives both sets the same names, or lists the names if there are more than two.
     pub(super) fn merge(&mut self, other: &mut Self) -> Result<(), Vec<String>> {
         let mut names = self.names.clone();
-        names.extend(
-            other
-                .names
-                .iter()
-                .filter(|name| position(&self.names, name).is_none())
-                .cloned(),
-        );
+        let is_new = |name: &&String| position(&self.names, name).is_none();
+        names.extend(other.names.iter().filter(is_new).cloned());
         if names.len() > 2 {
             return Err(names);
         }
@@ -53,15 +50,10 @@ impl Labels {
         if names.len() == 2 && Meaning::of(&names[0]) > Meaning::of(&names[1]) {
             names.swap(0, 1);
         }
-        if self
-            .names
-            .first()
-            .is_some_and(|first| position(&names, first) == Some(1))
-        {
-            self.of_row
-                .iter_mut()
-                .flatten()
-                .for_each(|label| *label = !*label);
+        if self.names.first().and_then(|first| position(&names, first)) == Some(1) {
+            for label in self.of_row.iter_mut().flatten() {
+                *label = !*label;
+            }
         }
         self.names = names;
     }
@@ -96,22 +88,18 @@ impl LabelReader {
 
     pub fn push(&mut self, cell: &[u8], at: u64) -> Result<(), String> {
         let (unit, column, names) = (self.unit, &self.column, &mut self.labels.names);
-        let name = str::from_utf8(cell).map(unquoted).map_err(|_| {
-            format!("{unit} {at}{column}: the label is not UTF-8; save the file as UTF-8")
-        })?;
+        let name = str::from_utf8(cell).map_err(|_| format!("{unit} {at}{column}: {NOT_UTF_8}"))?;
+        let name = unquoted(name);
         let label = match (is_missing(name), names.len()) {
             (true, _) => None,
             (false, count) => Some(position(names, name).unwrap_or(count)),
         };
         if label == Some(2) {
+            let [one, other] =
+                [0, 1].map(|at| format!("{} ({unit} {})", quoted(&names[at]), self.firsts[at]));
+            let third = format!("{} is a third label, after {one} and {other}", quoted(name));
             return Err(format!(
-                "{unit} {at}{column}: {} is a third label, after {} ({unit} {}) and {} ({unit} \
-                 {}); there can be only two",
-                quoted(name),
-                quoted(&names[0]),
-                self.firsts[0],
-                quoted(&names[1]),
-                self.firsts[1]
+                "{unit} {at}{column}: {third}; there can be only two"
             ));
         } else if label == Some(names.len()) {
             names.push(name.to_owned());

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::labels::{LabelReader, Labels, Meaning};
+use super::labels::{LabelReader, Labels, Meaning, NOT_UTF_8};
 use super::{MAX_MEGABYTES, npy};
 use crate::FileError;
 use crate::cell::{is_missing, is_number, unquoted};
@@ -26,35 +26,25 @@ pub(super) fn miscount(labels: usize, rows: usize) -> String {
 
 /// An empty line is a row with no label, unless the count is right without the empty lines.
 fn from_text(text: &str, rows: usize) -> Result<Labels, String> {
-    let cells = || {
-        lines(text)
-            .map(|line| unquoted(line.trim().trim_end_matches([',', ';'])))
-            .zip(1..)
-    };
+    let cell = |line| unquoted(str::trim(line).trim_end_matches([',', ';']));
+    let cells = || lines(text).map(cell).zip(1..);
     let header = header_line(cells()).unwrap_or(0);
     let below = || cells().skip(header as usize);
-    let filled = below().filter(|(cell, _)| !cell.is_empty()).count();
-    let is_compact = filled == rows;
-    let is_spare = |(cell, _): (&str, u64)| cell.is_empty();
-    if !is_compact && (below().count() < rows || !below().skip(rows).all(is_spare)) {
-        return Err(miscount(
-            if filled > rows {
-                filled
-            } else {
-                below().count()
-            },
-            rows,
-        ));
+    let (mut all, mut filled, mut last_filled) = (0, 0, 0);
+    for (cell, _) in below() {
+        all += 1;
+        if !cell.is_empty() {
+            (filled, last_filled) = (filled + 1, all);
+        }
+    }
+    if filled != rows && !(last_filled..=all).contains(&rows) {
+        return Err(miscount(if filled > rows { filled } else { all }, rows));
     }
     let mut labels = LabelReader::new("line", None);
-    for (cell, line) in below()
-        .filter(|&cell| !(is_compact && is_spare(cell)))
-        .take(rows)
-    {
+    let kept = below().filter(|(cell, _)| filled != rows || !cell.is_empty());
+    for (cell, line) in kept.take(rows) {
         if cell.contains('\u{fffd}') {
-            return Err(format!(
-                "line {line}: the label is not UTF-8; save the file as UTF-8"
-            ));
+            return Err(format!("line {line}: {NOT_UTF_8}"));
         }
         labels.push(cell.as_bytes(), line)?;
     }

@@ -5,7 +5,7 @@ use csv::ByteRecord;
 use super::columns::{Columns, Role};
 use super::decimal_marks::DecimalMarks;
 use super::header::{is_header, is_numeric};
-use super::{DataOptions, Naming, Purpose, check_size};
+use super::{DataOptions, MAX_COLUMNS, Naming, Purpose, check_size};
 use crate::cell::{is_blank, is_missing, number, quoted, unquoted, usable};
 use crate::chunks::Chunk;
 use crate::dialect::Dialect;
@@ -24,7 +24,7 @@ pub(super) struct Layout {
 }
 
 /// The rows of one chunk, up to its first fault.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Part {
     pub values: Vec<f64>,
     pub lines: Vec<u64>,
@@ -42,23 +42,13 @@ impl Layout {
     ) -> Result<Self, String> {
         let line = sample[0].line;
         // Checked first because the work below grows with the width.
-        check_size(
-            1,
-            sample[0]
-                .filled()
-                .count()
-                .saturating_sub(options.exclude.len() + 2),
-        )
-        .or_else(|_| check_size(1, sample[0].filled().count()))
-        .map_err(|cause| format!("line {line}: {cause}"))?;
+        let width = sample[0].filled().count();
+        if width > MAX_COLUMNS + options.exclude.len() + 2 {
+            check_size(1, width).map_err(|cause| format!("line {line}: {cause}"))?;
+        }
         let (naming, names, first_line, model) = if is_header(&sample[0], &sample[1..], options)? {
-            let names = sample.remove(0).names(dialect);
-            (
-                Naming::Header,
-                names,
-                line + 1,
-                format!("the header on line {line}"),
-            )
+            let (names, model) = (sample.remove(0).names(dialect), "the header on line");
+            (Naming::Header, names, line + 1, format!("{model} {line}"))
         } else {
             let names = vec![String::new(); sample[0].cells.len()];
             (Naming::Position, names, line, format!("line {line}"))
@@ -93,30 +83,52 @@ impl Layout {
         })
     }
 
-    /// The same as `parse`, about twice as fast, for a chunk of bare numbers with no fault: a number
-    /// shows where it ends, so no pass is needed to split the cells.
-    pub fn parse_plain(&self, chunk: &Chunk) -> Option<Part> {
-        if chunk.first_line < self.first_line || memchr::memchr(b'"', &chunk.text).is_some() {
+    pub fn parse(&self, chunk: &Chunk) -> Part {
+        self.parse_plain(chunk)
+            .unwrap_or_else(|| self.parse_any(chunk))
+    }
+
+    /// The same as `parse_any`, about twice as fast, for a chunk with no fault and a row on each
+    /// line: a number shows where it ends, so no pass is needed to split the cells.
+    fn parse_plain(&self, chunk: &Chunk) -> Option<Part> {
+        if chunk.first_line < self.first_line {
             return None;
         }
-        let (delimiter, roles) = (self.dialect.delimiter, &self.columns.roles);
-        let (mut part, mut rest, mut line) = (Part::default(), &chunk.text[..], chunk.first_line);
+        let (text, delimiter, roles) =
+            (&chunk.text[..], self.dialect.delimiter, &self.columns.roles);
+        let has_commas = delimiter != b',' && memchr::memchr(b',', text).is_some();
+        let point = |&byte| if byte == b',' { b'.' } else { byte };
+        let pointed: Option<Vec<u8>> = has_commas.then(|| text.iter().map(point).collect());
+        let numbers = pointed.as_deref().unwrap_or(text);
+        let (mut part, mut rest, mut line) = (Part::default(), text, chunk.first_line);
         while !rest.is_empty() {
             for (column, &role) in roles.iter().enumerate() {
-                let cell;
+                let (is_quoted, cell);
+                (is_quoted, rest) = match rest {
+                    [b'"', inside @ ..] => (true, inside),
+                    [b' ', next @ ..] if role == Role::Feature && delimiter != b' ' => {
+                        (false, next)
+                    }
+                    _ => (false, rest),
+                };
                 if role == Role::Feature {
-                    let (value, length) = fast_float2::parse_partial(rest).ok()?;
+                    let number = &numbers[text.len() - rest.len()..];
+                    let (value, length) = fast_float2::parse_partial(number).ok()?;
                     (cell, rest) = rest.split_at(length);
                     part.values.push(usable(Some(value)).ok()?);
-                    part.marks.note(cell, true, line, column);
+                    part.marks.note(cell, !has_commas, line, column);
                 } else {
-                    (cell, rest) = rest.split_at(memchr::memchr3(delimiter, b'\r', b'\n', rest)?);
+                    let end = if is_quoted { b'"' } else { delimiter };
+                    (cell, rest) = rest.split_at(memchr::memchr3(end, b'\r', b'\n', rest)?);
                     match (role, cell.is_empty()) {
                         (_, true) if delimiter == b' ' => return None,
                         (Role::Blank, false) => return None,
                         (Role::Label, _) => part.labels.push_field(cell),
                         _ => {}
                     }
+                }
+                if is_quoted {
+                    rest = rest.strip_prefix(b"\"")?;
                 }
                 rest = match (rest, column + 1 == roles.len()) {
                     ([b'\n', next @ ..] | [b'\r', b'\n', next @ ..], true) => next,
@@ -130,13 +142,11 @@ impl Layout {
         Some(part)
     }
 
-    pub fn parse(&self, chunk: &Chunk) -> Part {
+    fn parse_any(&self, chunk: &Chunk) -> Part {
         let mut part = Part::default();
         let parse_row = |line, record: &ByteRecord| self.parse_row(line, record, &mut part);
-        part.fault = self
-            .dialect
-            .records(chunk, self.first_line, parse_row)
-            .err();
+        let outcome = self.dialect.records(chunk, self.first_line, parse_row);
+        part.fault = outcome.err();
         part
     }
 
@@ -149,22 +159,17 @@ impl Layout {
             }
         })?;
         for (column, (cell, role)) in record.iter().zip(roles).enumerate() {
+            let fault = |rule| self.fault(line, column, cell, rule);
             match role {
                 Role::Feature => {
                     let plain = fast_float2::parse(cell).ok();
-                    let value = usable(plain.or_else(|| number(cell)));
-                    part.values
-                        .push(value.map_err(|rule| self.fault(line, column, cell, rule))?);
+                    let value = usable(plain.or_else(|| number(cell))).map_err(fault)?;
+                    part.values.push(value);
                     part.marks.note(cell, plain.is_some(), line, column);
                 }
                 Role::Label => part.labels.push_field(cell),
                 Role::Blank if !is_blank(cell) => {
-                    return Err(self.fault(
-                        line,
-                        column,
-                        cell,
-                        "stands in a column that is empty above it",
-                    ));
+                    return Err(fault("stands in a column that is empty above it"));
                 }
                 Role::Blank | Role::Excluded => {}
             }
@@ -177,36 +182,24 @@ impl Layout {
     fn fault(&self, line: u64, column: usize, cell: &[u8], rule: &str) -> String {
         let text = String::from_utf8_lossy(cell);
         let (text, remedy) = (unquoted(&text), self.columns.remedy(column));
-        let is_grouped = number(
-            text.replace([',', '.', ' ', '\u{a0}', '\u{202f}', '\''], "")
-                .as_bytes(),
-        )
-        .is_some()
-            && number(cell).is_none();
+        let (shown, is_number) = (quoted(text), number(cell).is_some());
+        let digits = text.replace([',', '.', ' ', '\u{a0}', '\u{202f}', '\''], "");
         let cause = if text.is_empty() {
             format!("the value is missing: fill it in, remove the row, {remedy}")
         } else if is_missing(text) {
-            format!(
-                "{} marks a missing value: fill it in, remove the row, {remedy}",
-                quoted(text)
-            )
-        } else if is_grouped {
-            format!(
-                "{} {rule}: write it with one decimal mark and no separator of thousands, {remedy}",
-                quoted(text)
-            )
+            format!("{shown} marks a missing value: fill it in, remove the row, {remedy}")
+        } else if !is_number && number(digits.as_bytes()).is_some() {
+            let advice = "write it with one decimal mark and no separator of thousands";
+            format!("{shown} {rule}: {advice}, {remedy}")
         } else if line == self.first_line
             && self.naming == Naming::Position
             && is_numeric(self.sample.get(1..).unwrap_or_default(), column)
         {
-            format!(
-                "{} {rule}; if this line is a header, start each name with a letter",
-                quoted(text)
-            )
-        } else if !is_numeric(&self.sample, column) && number(cell).is_none() {
-            format!("{} {rule}: {remedy}", quoted(text))
+            format!("{shown} {rule}; if this line is a header, start each name with a letter")
+        } else if !is_number && !is_numeric(&self.sample, column) {
+            format!("{shown} {rule}: {remedy}")
         } else {
-            format!("{} {rule}", quoted(text))
+            format!("{shown} {rule}")
         };
         format!("line {line}, {}: {cause}", self.columns.describe(column))
     }
@@ -232,34 +225,29 @@ mod tests {
                 first_line: 1,
                 model: String::new(),
             };
-            let clean =
-                "a,1.5,-2e1,b\r\nc,3,.4,d\n".replace(',', &char::from(delimiter).to_string());
+            let clean = "a|1.5|-2e1|b\r\n\"c\"|\"3\"|.4|\"d\"\n"
+                .replace('|', &char::from(delimiter).to_string());
             let mut text = clean.clone().into_bytes();
             for (at, byte) in edits.iter().take(edits.len() % 3) {
                 text[at % clean.len()] = b",; \n\"e.-7x"[byte % 10];
             }
-            if text
-                .windows(2)
-                .any(|pair| pair[0] == b'\r' && pair[1] != b'\n')
-            {
-                // `Chunks` turns a CR on its own into LF.
+            // `Chunks` turns a CR on its own into LF.
+            let is_lone = |pair: &[u8]| pair[0] == b'\r' && pair[1] != b'\n';
+            if text.windows(2).any(is_lone) {
                 return true;
             }
             let chunk = Chunk {
                 text,
                 first_line: 1,
             };
-            let general = layout.parse(&chunk);
-            layout
-                .parse_plain(&chunk)
-                .map_or(chunk.text != clean.as_bytes(), |fast| {
-                    (fast.values, fast.lines, fast.labels, None)
-                        == (general.values, general.lines, general.labels, general.fault)
-                })
+            match layout.parse_plain(&chunk) {
+                Some(fast) => fast == layout.parse_any(&chunk),
+                None => chunk.text != clean.as_bytes(),
+            }
         }
         QuickCheck::new()
             .rng(Gen::from_size_and_seed(10, 3))
-            .tests(2000)
+            .tests(5000)
             .quickcheck(property as fn(_, _) -> _);
     }
 }

@@ -13,9 +13,7 @@ pub(super) fn begins(start: &[u8]) -> bool {
     let is_pair = |word: &[u8]| {
         word.starts_with(b"qid:") || pair(word).is_some_and(|(_, value)| number(value).is_some())
     };
-    let mut lines = start
-        .split(|&byte| byte == b'\n')
-        .map(|line| words(line).skip(1));
+    let mut lines = lines(start).map(|line| words(line).skip(1));
     let first = lines.find(|words| words.clone().next().is_some());
     first.is_some_and(|words| words.take(3).all(is_pair))
 }
@@ -32,20 +30,12 @@ pub(super) fn read(
         );
     }
     let mut is_kept = vec![true; MAX_COLUMNS + 1];
-    for given in options
-        .exclude
-        .iter()
-        .filter(|given| !given.trim().is_empty())
-    {
-        match number_in(given).and_then(|index| is_kept.get_mut(index)) {
-            Some(kept) => *kept = false,
-            None if purpose == Purpose::Testing => {}
-            None => {
-                return Err(format!(
-                    "--exclude {} names no column: give an index",
-                    quoted(given)
-                ));
-            }
+    for given in options.excluded() {
+        if let Some(kept) = number_in(given).and_then(|index| is_kept.get_mut(index)) {
+            *kept = false;
+        } else if purpose != Purpose::Testing {
+            let given = quoted(given);
+            return Err(format!("--exclude {given} names no column: give an index"));
         }
     }
     let (mut all, mut labels) = (Part::default(), LabelReader::new("line", None));
@@ -61,10 +51,7 @@ pub(super) fn read(
         all.lines.extend(part.lines);
         all.highest = all.highest.max(part.highest);
         all.has_zero |= part.has_zero;
-        check_size(
-            all.lines.len(),
-            (all.highest + usize::from(all.has_zero)).max(1),
-        )
+        check_size(all.lines.len(), all.width().max(1))
     };
     parse_in_order(chunks, Part::parse, merge)?;
     let indices = usize::from(!all.has_zero)..=all.highest;
@@ -83,6 +70,13 @@ pub(super) fn read(
     })
 }
 
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);
+    ends.scan(0, |start, end| {
+        Some(&text[std::mem::replace(start, end + 1)..end])
+    })
+}
+
 fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     let end = memchr::memchr(b'#', line).unwrap_or(line.len());
     line[..end]
@@ -92,10 +86,8 @@ fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 
 fn pair(word: &[u8]) -> Option<(usize, &[u8])> {
     let colon = word.iter().position(|&byte| byte == b':')?;
-    Some((
-        str::from_utf8(&word[..colon]).ok()?.parse().ok()?,
-        &word[colon + 1..],
-    ))
+    let index = str::from_utf8(&word[..colon]).ok()?.parse().ok()?;
+    Some((index, &word[colon + 1..]))
 }
 
 /// Sparse rows, up to the first fault.
@@ -113,15 +105,15 @@ struct Part {
 }
 
 impl Part {
+    fn width(&self) -> usize {
+        self.highest + usize::from(self.has_zero)
+    }
+
     fn parse(chunk: &Chunk) -> Self {
         let (mut part, mut last_seen) = (Self::default(), vec![0; MAX_COLUMNS + 1]);
-        let mut lines = chunk
-            .text
-            .split(|&byte| byte == b'\n')
-            .zip(chunk.first_line..);
-        part.fault = lines
-            .try_for_each(|(text, line)| part.parse_row(text, line, &mut last_seen))
-            .err();
+        let mut lines = lines(&chunk.text).zip(chunk.first_line..);
+        let outcome = lines.try_for_each(|(text, line)| part.parse_row(text, line, &mut last_seen));
+        part.fault = outcome.err();
         part
     }
 
@@ -159,7 +151,7 @@ impl Part {
     /// The columns `kept`, spread out in place from the last row up, so that no second copy exists.
     fn take_dense(&mut self, kept: &[usize]) -> Vec<f64> {
         let mut values = std::mem::take(&mut self.values);
-        let (mut end, width) = (values.len(), self.highest + usize::from(self.has_zero));
+        let (mut end, width) = (values.len(), self.width());
         let first = usize::from(!self.has_zero);
         values.reserve_exact(self.lines.len() * width - end);
         values.resize(self.lines.len() * width, 0.0);

@@ -1,12 +1,12 @@
 //! Lining a test file up with the training file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::columns::{number_in, numbered};
 use super::{DataFile, DataOptions, Naming, Purpose, check_size, read};
 use crate::FileError;
-use crate::cell::{named, quoted};
+use crate::cell::{folded, quoted};
 
 impl DataFile {
     /// Reads a test file so that it has the same columns and label names as `self`.
@@ -20,8 +20,8 @@ impl DataFile {
         options: &DataOptions,
     ) -> Result<DataFile, FileError> {
         let mut test = read(path, options, Purpose::Testing)?;
-        self.line_up(&mut test)
-            .map_err(|cause| FileError::reading(path, cause))?;
+        let fail = |cause| FileError::reading(path, cause);
+        self.line_up(&mut test).map_err(fail)?;
         Ok(test)
     }
 
@@ -49,45 +49,52 @@ impl DataFile {
         if let (Some(labels), Some(test_labels)) = (&mut self.labels, &mut test.labels) {
             labels.merge(test_labels).map_err(|names| {
                 let names: Vec<String> = names.iter().map(|name| quoted(name)).collect();
-                format!(
-                    "with the training file it has the labels {}; there can be only two",
-                    names.join(", ")
-                )
+                let names = names.join(", ");
+                format!("with the training file it has the labels {names}; there can be only two")
             })?;
         }
-        for data in [self, test]
-            .into_iter()
-            .filter(|data| data.columns != columns)
-        {
-            let source = |name| data.columns.iter().position(|own| own == name);
-            let sources: Vec<_> = columns.iter().map(source).collect();
-            rearrange(&mut data.values, data.columns.len(), &sources);
-            data.columns.clone_from(&columns);
+        for data in [self, test] {
+            if data.columns != columns {
+                let places: HashMap<_, _> = data.columns.iter().zip(0..).collect();
+                let sources: Vec<_> = columns
+                    .iter()
+                    .map(|name| places.get(name).copied())
+                    .collect();
+                rearrange(&mut data.values, data.columns.len(), &sources);
+                data.columns.clone_from(&columns);
+            }
         }
         Ok(())
     }
 }
 
-/// `names` as `training` spells them, if each stands once in both.
+/// `names` as `training` spells them, if each stands once in both. Letter case matters only where
+/// it tells two apart.
 fn respelled(names: &[String], training: &[String]) -> Result<Vec<String>, String> {
+    let mut alike: HashMap<String, Vec<usize>> = HashMap::new();
+    for (at, name) in training.iter().enumerate() {
+        alike.entry(folded(name)).or_default().push(at);
+    }
     let mut is_met = vec![false; training.len()];
-    let mut respell = |name: &String| match named(training, name)[..] {
-        [] => Err(format!(
-            "its column {} is not in the training file: rename it, or leave it out with --exclude",
-            quoted(name)
-        )),
-        [at] if !std::mem::replace(&mut is_met[at], true) => Ok(training[at].clone()),
-        _ => Err(format!(
-            "two columns are named {}, so it cannot be matched with the training file",
-            quoted(name)
-        )),
+    let respell = |name: &String| {
+        let mut places = alike.get(&folded(name)).cloned().unwrap_or_default();
+        if places.iter().any(|&at| training[at] == *name) {
+            places.retain(|&at| training[at] == *name);
+        }
+        match (&places[..], quoted(name)) {
+            ([], name) => Err(format!(
+                "its column {name} is not in the training file: rename it, or leave it out with --exclude"
+            )),
+            (&[at], _) if !std::mem::replace(&mut is_met[at], true) => Ok(training[at].clone()),
+            (_, name) => Err(format!(
+                "two columns are named {name}, so it cannot be matched with the training file"
+            )),
+        }
     };
-    let names = names.iter().map(&mut respell).collect::<Result<_, _>>()?;
-    match is_met.iter().position(|met| !met) {
-        Some(at) => Err(format!(
-            "it lacks the training file's column {}",
-            quoted(&training[at])
-        )),
+    let names = names.iter().map(respell).collect::<Result<_, _>>()?;
+    let lacking = is_met.iter().position(|met| !met);
+    match lacking.map(|at| quoted(&training[at])) {
+        Some(name) => Err(format!("it lacks the training file's column {name}")),
         None => Ok(names),
     }
 }

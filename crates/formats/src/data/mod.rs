@@ -15,7 +15,7 @@ mod predictions;
 use std::path::{Path, PathBuf};
 
 pub use labels::Labels;
-pub use predictions::predictions_csv;
+pub use predictions::write_predictions;
 
 use crate::FileError;
 use crate::chunks::Chunks;
@@ -37,6 +37,12 @@ pub struct DataOptions {
     pub labels_file: Option<PathBuf>,
     /// Columns to leave out unread.
     pub exclude: Vec<String>,
+}
+
+impl DataOptions {
+    fn excluded(&self) -> impl Iterator<Item = &String> {
+        self.exclude.iter().filter(|given| !given.trim().is_empty())
+    }
 }
 
 /// A data set, with at least one row and one column.

@@ -22,33 +22,19 @@ pub(super) fn read(
     purpose: Purpose,
 ) -> Result<DataFile, String> {
     let array = Array::open(path)?;
-    let (rows, width, order) = (array.rows, array.width, array.header.order());
+    let (rows, width) = (array.rows, array.width);
     let columns = Columns::new(vec![String::new(); width], options, purpose)?;
     let features = columns.features()?;
-    let (mut values, mut at) = (vec![0.0; rows * width], 0);
-    let step = if order == Order::C { 1 } else { width };
-    array.numbers(|value| {
-        values[at] = value;
-        at += step;
-        // In Fortran order the end of a column leads to the top of the next.
-        if at >= values.len() {
-            at = at + 1 - values.len();
-        }
-        Ok(())
-    })?;
+    let mut values = array.numbers()?;
     let label = columns.label();
     let mut labels = LabelReader::new("row", label.map(|column| columns.describe(column)));
     for (cells, row) in values.chunks_exact(width).zip(1..) {
         for (column, (&value, role)) in cells.iter().zip(&columns.roles).enumerate() {
-            match (role, usable(Some(value))) {
-                (Role::Feature, Err(rule)) => {
-                    return Err(format!(
-                        "row {row}, {}: {value:e} {rule}",
-                        columns.describe(column)
-                    ));
-                }
-                (Role::Label, _) => labels.push(value.to_string().as_bytes(), row)?,
-                _ => {}
+            if *role == Role::Label {
+                labels.push(value.to_string().as_bytes(), row)?;
+            } else if let (Role::Feature, Err(rule)) = (role, usable(Some(value))) {
+                let column = columns.describe(column);
+                return Err(format!("row {row}, {column}: {value:e} {rule}"));
             }
         }
     }
@@ -66,13 +52,10 @@ pub(super) fn read(
 /// The labels of `rows` rows, from an array of numbers, booleans or strings.
 pub(super) fn read_labels(path: &Path, rows: usize) -> Result<Labels, String> {
     let array = Array::open(path)?;
-    if array.width != 1 {
-        return Err(format!(
-            "it has {} columns, but labels take one",
-            array.width
-        ));
-    } else if array.rows != rows {
-        return Err(miscount(array.rows, rows));
+    match (array.rows, array.width) {
+        (_, width @ 2..) => return Err(format!("it has {width} columns, but labels take one")),
+        (count, _) if count != rows => return Err(miscount(count, rows)),
+        _ => {}
     }
     let (mut labels, mut row) = (LabelReader::new("row", None), 0);
     let mut push = |name: String| {
@@ -83,7 +66,11 @@ pub(super) fn read_labels(path: &Path, rows: usize) -> Result<Labels, String> {
         (TypeChar::Bool, _) => array.each(|value: bool| push(value.to_string())),
         (TypeChar::Float, Some(4)) => array.each(|value: f32| push(value.to_string())),
         (TypeChar::ByteStr | TypeChar::UnicodeStr, Some(..=LONGEST_LABEL)) => array.each(push),
-        _ => array.numbers(|value| push(value.to_string())),
+        _ => array
+            .numbers()?
+            .iter()
+            .map(f64::to_string)
+            .try_for_each(push),
     }?;
     Ok(labels.finish())
 }
@@ -107,10 +94,7 @@ impl Array {
             return Err(NOT_PLAIN.to_owned());
         };
         if kind.uses_pickled_array() {
-            return Err(
-                "it holds Python objects: convert them with astype(float) or astype(str)"
-                    .to_owned(),
-            );
+            return Err(PICKLED.to_owned());
         }
         let size = |size: u64| usize::try_from(size).unwrap_or(usize::MAX);
         let (rows, width) = match *header.shape() {
@@ -154,28 +138,46 @@ impl Array {
         }
     }
 
-    fn numbers(self, mut visit: impl FnMut(f64) -> Result<(), String>) -> Result<(), String> {
+    /// The entries, row after row.
+    fn numbers(self) -> Result<Vec<f64>, String> {
         match (self.kind.type_char(), self.kind.size_field()) {
-            (TypeChar::Float, 8) => self.each(visit),
-            (TypeChar::Float, 4) => self.each(|x: f32| visit(x.into())),
-            (TypeChar::Int, 8) => self.each(|x: i64| visit(x as f64)),
-            (TypeChar::Int, 4) => self.each(|x: i32| visit(x.into())),
-            (TypeChar::Int, 2) => self.each(|x: i16| visit(x.into())),
-            (TypeChar::Int, 1) => self.each(|x: i8| visit(x.into())),
-            (TypeChar::Uint, 8) => self.each(|x: u64| visit(x as f64)),
-            (TypeChar::Uint, 4) => self.each(|x: u32| visit(x.into())),
-            (TypeChar::Uint, 2) => self.each(|x: u16| visit(x.into())),
-            (TypeChar::Uint, 1) => self.each(|x: u8| visit(x.into())),
-            (TypeChar::Bool, _) => self.each(|x: bool| visit(x.into())),
+            (TypeChar::Float, 8) => self.converted(|x: f64| x),
+            (TypeChar::Float, 4) => self.converted(|x: f32| x.into()),
+            (TypeChar::Int, 8) => self.converted(|x: i64| x as f64),
+            (TypeChar::Int, 4) => self.converted(|x: i32| x.into()),
+            (TypeChar::Int, 2) => self.converted(|x: i16| x.into()),
+            (TypeChar::Int, 1) => self.converted(|x: i8| x.into()),
+            (TypeChar::Uint, 8) => self.converted(|x: u64| x as f64),
+            (TypeChar::Uint, 4) => self.converted(|x: u32| x.into()),
+            (TypeChar::Uint, 2) => self.converted(|x: u16| x.into()),
+            (TypeChar::Uint, 1) => self.converted(|x: u8| x.into()),
+            (TypeChar::Bool, _) => self.converted(|x: bool| x.into()),
             _ => Err(format!(
                 "its type {} cannot be read: convert it with astype(float)",
                 self.kind
             )),
         }
     }
+
+    fn converted<T: Deserialize>(self, convert: impl Fn(T) -> f64) -> Result<Vec<f64>, String> {
+        let (mut values, mut at) = (vec![0.0; self.rows * self.width], 0);
+        let is_by_row = self.header.order() == Order::C;
+        let step = if is_by_row { 1 } else { self.width };
+        self.each(|entry| {
+            values[at] = convert(entry);
+            at += step;
+            // In Fortran order the end of a column leads to the top of the next.
+            if at >= values.len() {
+                at = at + 1 - values.len();
+            }
+            Ok(())
+        })?;
+        Ok(values)
+    }
 }
 
 const DAMAGED: &str = "its NPY header is truncated or damaged";
+const PICKLED: &str = "it holds Python objects: convert them with astype(float) or astype(str)";
 const NOT_PLAIN: &str = "it holds records, but must be a plain array of shape (rows, columns)";
 
 fn explain(cause: io::Error) -> String {

@@ -1,3 +1,4 @@
+use isotrope_disagreement::HypothesisClass;
 use isotrope_formats::read_finite_class;
 
 use crate::{Damage, assert_refused, check, damaged, with_file};
@@ -43,6 +44,17 @@ fn a_fault_is_refused_with_its_place() {
     ] {
         assert_refused(names(text), message);
     }
+}
+
+#[test]
+fn a_long_file_keeps_each_label_with_its_point() {
+    let row = |x: usize| format!("{},{x:0999},-1\n", if x.is_multiple_of(7) { 1 } else { -1 });
+    let text = "a,weight,b\n".to_owned() + &(0..1400).map(row).collect::<String>();
+    let class = with_file("class.csv", text, read_finite_class)
+        .unwrap()
+        .class;
+    assert!(class.masses().len() == 1400 && class.masses().is_sorted());
+    assert!((0..1400).all(|x| class.predict(&0, &x) == (x % 7 == 0) && !class.predict(&1, &x)));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use isotrope_formats::{predictions_csv, read_features};
+use isotrope_formats::{Labels, OutputFile, read_features, write_predictions};
 
 use crate::{
     Damage, assert_refused, check, damaged, data, is_sound, labels, options, usable, utf16,
@@ -225,14 +225,26 @@ fn a_long_file_keeps_its_order_at_any_thread_count() {
 
 #[test]
 fn predicted_labels_stay_text_in_a_spreadsheet() {
-    let rows = ["-1", "=1+1", "-inf", "a,b"].map(|label| (1, 2, label, 0.5, true));
-    let expected =
-        ["-1", "'=1+1", "'-inf", "\"a,b\""].map(|label| format!("1,2,{label},0.5,true\n"));
-    let text = String::from_utf8(predictions_csv(rows.into_iter())).unwrap();
-    assert_eq!(
-        text,
-        format!("row,line,label,probability,given\n{}", expected.concat())
-    );
+    for (name, cell) in [
+        ("-1", "-1"),
+        ("=1+1", "'=1+1"),
+        ("-inf", "'-inf"),
+        ("a,b", "\"a,b\""),
+    ] {
+        let labels = Labels {
+            names: vec![name.to_owned()],
+            of_row: vec![Some(false), None],
+        };
+        let text = with_file("guesses.csv", "", |path| {
+            write_predictions(OutputFile::create(path)?, &labels, &[2, 4], &[0.75; 2])?;
+            Ok(std::fs::read_to_string(path).unwrap())
+        });
+        let rows = format!("1,2,{cell},0.25,true\n2,4,,0.75,false\n");
+        assert_eq!(
+            text.unwrap(),
+            format!("row,line,label,probability,given\n{rows}")
+        );
+    }
 }
 
 #[test]

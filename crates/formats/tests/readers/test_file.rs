@@ -33,6 +33,13 @@ fn headers_are_matched_by_name() {
 }
 
 #[test]
+fn letter_case_matters_only_where_it_tells_two_columns_apart() {
+    let with = |test| pair("a.csv", "ab,AB,label\n1,2,spam\n", test, &[]);
+    assert_eq!(with("AB,ab,label\n4,3,ham").unwrap()[1].values, [3.0, 4.0]);
+    assert_refused(with("Ab,ab,label\n4,3,ham"), "two columns are named \"Ab\"");
+}
+
+#[test]
 fn sparse_files_are_both_padded() {
     let [training, test] = pair("a.svm", "1 0:1\n-1 1:2", "+1 2:3\n1 1:4", &[]).unwrap();
     assert_eq!(training.values, [1.0, 0.0, 0.0, 0.0, 2.0, 0.0]);

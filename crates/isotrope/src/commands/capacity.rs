@@ -7,8 +7,8 @@ use isotrope_algorithms::Class;
 use isotrope_disagreement::{Geometry, Halfspaces, Intervals, Theta, Thresholds, capacity};
 use isotrope_formats::NamedClass;
 use isotrope_numerics::{Bound, Estimate, Goal, Seed, require};
-use isotrope_report::{Table, significant};
-use isotrope_sampling::unit_vector;
+use isotrope_report::{Figure, Table, significant};
+use isotrope_sampling::{Law, unit_vector};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -28,20 +28,10 @@ pub(crate) struct Capacity {
     setting: Setting,
     /// The radii, each in (0, 1]. Θ is the greatest capacity from the least of them upwards
     /// [default: 20 up to 0.5, from 1e-4 where the law allows; for a file, where the capacity jumps]
-    #[arg(
-        long,
-        value_name = "R,…",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "R,…", value_delimiter = ',')]
     radius: Vec<f64>,
     /// The relative half-width that a sampled value aims at, from 1e-4 to 0.5
-    #[arg(
-        long,
-        value_name = "P",
-        default_value_t = 0.01,
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "P", default_value_t = 0.01)]
     precision: f64,
     /// Sample the capacity of halfspaces even where a formula gives it
     #[arg(long)]
@@ -73,84 +63,56 @@ impl Curve {
         bound: impl Fn(f64) -> Option<f64>,
     ) -> Result<Self, Error> {
         require("the number of radii", radii.len(), 1..=1000)?;
-        let point = |(estimate, &radius): (Estimate, &f64)| {
-            let at_most = if estimate.bound == Bound::TwoSided {
-                Some(estimate.upper)
-            } else {
-                bound(radius)
+        let mut capacity = Vec::new();
+        for (estimate, &radius) in class.capacity(target, radii)?.into_iter().zip(radii) {
+            let at_most = match estimate.bound {
+                Bound::TwoSided => Some(estimate.upper),
+                _ => bound(radius),
             };
-            Point {
+            capacity.push(Point {
                 radius,
                 estimate,
                 at_most,
-            }
-        };
-        let capacity = class
-            .capacity(target, radii)?
-            .into_iter()
-            .zip(radii)
-            .map(point)
-            .collect();
-        Ok(Self {
-            capacity,
-            theta: class.theta(target, radii.iter().copied().fold(1.0, f64::min))?,
-        })
+            });
+        }
+        let theta = class.theta(target, radii.iter().copied().fold(1.0, f64::min))?;
+        Ok(Self { capacity, theta })
     }
 
-    fn draw(&self, plot: PlotFile, setting: &str) -> Result<(), Error> {
-        let points = self
-            .capacity
-            .iter()
-            .map(|point| (point.radius, point.estimate));
-        plot.draw(|| {
-            Ok(vec![figures::capacity::curve(
-                setting,
-                points.collect(),
-                &self.theta,
-            )])
-        })
+    fn figures(&self, setting: &str) -> Vec<Figure> {
+        let points = self.capacity.iter().map(|at| (at.radius, at.estimate));
+        vec![figures::capacity::curve(
+            setting,
+            points.collect(),
+            &self.theta,
+        )]
     }
 
     fn text(&self) -> String {
-        let mut table = Table::default();
-        table.push(["radius", "capacity [interval]", "proved at most"]);
-        for Point {
-            radius,
-            estimate,
-            at_most,
-        } in &self.capacity
-        {
+        let mut table = Table::new(["radius", "capacity [interval]", "proved at most"]);
+        for point in &self.capacity {
+            let at_most = point.at_most.map(|bound| significant(bound, 7));
             table.push([
-                significant(*radius, 4),
-                wording::value(estimate),
-                at_most.map_or("1/r".to_owned(), |bound| significant(bound, 7)),
+                significant(point.radius, 4),
+                wording::value(&point.estimate),
+                at_most.unwrap_or("1/r".to_owned()),
             ]);
         }
-        let Theta {
-            estimate,
-            epsilon,
-            radius,
-        } = &self.theta;
-        let witnessed = self
-            .capacity
-            .iter()
-            .map(|point| &point.estimate)
-            .chain([estimate])
-            .any(|value| value.bound == Bound::Lower);
-        format!(
-            "{}Θ({}) {} {} at r = {} ({})\n{}",
+        let theta = &self.theta.estimate;
+        let mut text = format!(
+            "{}Θ({}) {} {} at r = {} ({})\n",
             table.text(2),
-            significant(*epsilon, 4),
-            wording::relation(estimate),
-            wording::value(estimate),
-            significant(*radius, 4),
-            wording::method(estimate),
-            if witnessed {
-                "Sampled values are witnessed: they count the points for which a separator in the ball was found.\n"
-            } else {
-                ""
-            },
-        )
+            significant(self.theta.epsilon, 4),
+            wording::relation(theta),
+            wording::value(theta),
+            significant(self.theta.radius, 4),
+            wording::method(theta),
+        );
+        let bounds = self.capacity.iter().map(|point| point.estimate.bound);
+        if bounds.chain([theta.bound]).any(|side| side == Bound::Lower) {
+            text += "Sampled values are witnessed: they count the points for which a separator in the ball was found.\n";
+        }
+        text
     }
 }
 
@@ -163,64 +125,52 @@ impl Capacity {
             Chosen::Finite(named, target) => return self.run_finite(&named, target, plot, session),
         };
         let (law, spinner) = (&*source.law, session.spinner());
-        let (target, curve) = match class {
+        let (target, curve);
+        match class {
             Class::Thresholds => {
-                let (class, target) = (Thresholds::new(law)?, self.setting.numbers(vec![0.0])?);
-                (
-                    target.clone(),
-                    Curve::of(&class, &target[0], &self.radii(0.0), |_| None)?,
-                )
+                let class = Thresholds::new(law)?;
+                target = self.setting.numbers(vec![0.0])?;
+                curve = Curve::of(&class, &target[0], &self.radii(0.0), |_| None)?;
             }
             Class::Intervals => {
-                let (class, target) =
-                    (Intervals::new(law)?, self.setting.numbers(vec![-0.1, 0.1])?);
-                (
-                    target.clone(),
-                    Curve::of(&class, &[target[0], target[1]], &self.radii(0.0), |_| None)?,
-                )
+                let class = Intervals::new(law)?;
+                target = self.setting.numbers(vec![-0.1, 0.1])?;
+                curve = Curve::of(&class, &[target[0], target[1]], &self.radii(0.0), |_| None)?;
             }
             _ => {
-                let axes = || {
-                    (0..source.written_dim()).map(|axis| unit_vector(source.written_dim(), [axis]))
-                };
-                let first = axes().find(|axis| source.separator(axis).is_ok());
-                let target = self.setting.numbers(first.unwrap_or_default())?;
-                let w = source.separator(&target)?;
-                let mut class = Halfspaces::new(law, Seed::new(session.seed), goal);
-                let mut least = 0.0;
-                if self.sampled || capacity::exact(law, 0.1).is_none() {
-                    class = class.without_closed_forms();
-                    // A region that may lie anywhere takes about 1/r times longer to bound.
-                    let quick = if capacity::has_no_empty_wedge(law) {
-                        0.0
-                    } else {
-                        0.002
-                    };
-                    least = capacity::require_rows(law, &w)?.max(quick);
-                }
-                (
-                    target,
-                    Curve::of(&class, &w, &self.radii(least), |radius| {
-                        capacity::upper_bound(law, radius)
-                    })?,
-                )
+                let dim = source.written_dim();
+                let mut axes = (0..dim).map(|axis| unit_vector(dim, [axis]));
+                let first = axes.find(|axis| source.separator(axis).is_ok());
+                target = self.setting.numbers(first.unwrap_or_default())?;
+                let class = Halfspaces::new(law, Seed::new(session.seed), goal);
+                curve = self.of_halfspaces(class, law, source.separator(&target)?)?;
             }
-        };
+        }
         drop(spinner);
-        curve.draw(plot, &format!("{name}s, {}", figures::label(law)))?;
-        let heading = format!(
-            "{}class {name}, target {}\n",
-            source.heading(),
-            wording::witness(&json!(target), 6)
-        );
+        plot.draw(|| Ok(curve.figures(&format!("{name}s, {}", wording::law(law)))))?;
+        let (heading, shown) = (source.heading(), wording::witness(&json!(target), 6));
+        let text = format!("{heading}class {name}, target {shown}\n{}", curve.text());
         let settings = source.settings(self.settings(name, json!(target), &curve));
-        session.report(
-            "capacity",
-            settings,
-            source.results(json!(curve)),
-            &(heading + &curve.text()),
-        )?;
-        Ok(ExitCode::SUCCESS)
+        session.report("capacity", settings, source.results(json!(curve)), &text)
+    }
+
+    fn of_halfspaces(
+        &self,
+        mut class: Halfspaces<'_>,
+        law: &dyn Law,
+        w: Vec<f64>,
+    ) -> Result<Curve, Error> {
+        let mut least = 0.0;
+        if self.sampled || capacity::exact(law, 0.1).is_none() {
+            class = class.without_closed_forms();
+            least = capacity::require_rows(law, &w)?;
+            // A region that may lie anywhere takes about 1/r times longer to bound.
+            if !capacity::has_no_empty_wedge(law) {
+                least = least.max(0.002);
+            }
+        }
+        let bound = |radius| capacity::upper_bound(law, radius);
+        Curve::of(&class, &w, &self.radii(least), bound)
     }
 
     fn run_finite(
@@ -230,29 +180,19 @@ impl Capacity {
         plot: PlotFile,
         session: &Session,
     ) -> Result<ExitCode, Error> {
+        let (class, file, name) = (&named.class, &self.setting.class, &named.names[target]);
         let mut radii = self.radius.clone();
         if radii.is_empty() {
-            let jumps = named.class.jumps(target)?;
-            radii.extend(
-                jumps
-                    .iter()
-                    .step_by(jumps.len().div_ceil(USUAL_RADII).max(1)),
-            );
+            let jumps = class.jumps(target)?;
+            let step = jumps.len().div_ceil(USUAL_RADII).max(1);
+            radii.extend(jumps.iter().step_by(step));
             radii.extend(jumps.is_empty().then_some(1.0));
         }
-        let (curve, name) = (
-            Curve::of(&named.class, &target, &radii, |_| None)?,
-            &named.names[target],
-        );
-        curve.draw(plot, &format!("{}, target {name}", self.setting.class))?;
-        let heading = format!("{} hypotheses, target {name:?}\n", named.class.size());
-        session.report(
-            "capacity",
-            self.settings(&self.setting.class, json!(name), &curve),
-            &curve,
-            &(heading + &curve.text()),
-        )?;
-        Ok(ExitCode::SUCCESS)
+        let curve = Curve::of(class, &target, &radii, |_| None)?;
+        plot.draw(|| Ok(curve.figures(&format!("{file}, target {name}"))))?;
+        let text = format!("{} hypotheses, target {name:?}\n", class.size()) + &curve.text();
+        let settings = self.settings(file, json!(name), &curve);
+        session.report("capacity", settings, &curve, &text)
     }
 
     fn settings(&self, class: &str, target: Value, curve: &Curve) -> Value {

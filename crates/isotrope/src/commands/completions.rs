@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
+use serde_json::json;
 
 use crate::arguments::Arguments;
 use crate::{Error, Session};
@@ -22,21 +23,15 @@ pub(crate) struct Completions {
 impl Completions {
     pub fn run(&self, session: &Session) -> Result<ExitCode, Error> {
         // The generator panics if it cannot write, as into a closed pipe.
-        let mut script = Vec::new();
-        clap_complete::generate(
-            self.shell,
-            &mut Arguments::command(),
-            "isotrope",
-            &mut script,
-        );
+        let (mut script, mut command) = (Vec::new(), Arguments::command());
+        clap_complete::generate(self.shell, &mut command, "isotrope", &mut script);
         let script = String::from_utf8_lossy(&script);
-        let settings = serde_json::json!({ "shell": self.shell.to_string() });
+        let settings = json!({ "shell": self.shell.to_string() });
         session.report(
             "completions",
             settings,
-            serde_json::json!({ "script": script }),
+            json!({ "script": script }),
             &script,
-        )?;
-        Ok(ExitCode::SUCCESS)
+        )
     }
 }

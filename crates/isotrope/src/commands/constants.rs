@@ -10,7 +10,7 @@ use isotrope_report::{Table, significant};
 use serde_json::json;
 
 use crate::figures::{Plot, wedges};
-use crate::source::{Shape, Source, law_help};
+use crate::source::{Shape, law_help};
 use crate::{ERROR_RATE, Error, Session, wording};
 
 /// Find a law's c (Lemma 3) and c₂ (Theorem 5), each with its witness
@@ -26,17 +26,11 @@ pub(crate) struct Constants {
         long,
         value_name = "X,…",
         value_delimiter = ',',
-        default_value = "0.05,0.01,0.001",
-        allow_hyphen_values = true
+        default_value = "0.05,0.01,0.001"
     )]
     c1: Vec<f64>,
     /// The relative half-width that a sampled value aims at, from 1e-4 to 0.5
-    #[arg(
-        long,
-        value_name = "P",
-        default_value_t = 0.005,
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "P", default_value_t = 0.005)]
     precision: f64,
     #[command(flatten)]
     plot: Plot,
@@ -45,59 +39,43 @@ pub(crate) struct Constants {
 impl Constants {
     pub fn run(&self, session: &Session) -> Result<ExitCode, Error> {
         let plot = self.plot.open()?;
-        let source = Source::open(&self.dist, &self.shape, 2, session)?;
+        let source = self.shape.open(&self.dist, 2, session)?;
         require("the number of values of c1", self.c1.len(), ..=100)?;
-        let wanted = [Ok(Constant::C)]
-            .into_iter()
-            .chain(self.c1.iter().map(|&c1| Constant::c2(c1)));
-        let (wanted, goal) = (
-            wanted.collect::<Result<Vec<_>, _>>()?,
-            Goal::new(self.precision, ERROR_RATE)?,
-        );
-        let bar = session.progress(wanted.len() as u64);
-        let find = |constant: Constant| {
+        let mut wanted = vec![Constant::C];
+        for &c1 in &self.c1 {
+            wanted.push(Constant::c2(c1)?);
+        }
+        let goal = Goal::new(self.precision, ERROR_RATE)?;
+        let (bar, mut found) = (session.progress(wanted.len() as u64), Vec::new());
+        for constant in bar.wrap_iter(wanted.into_iter()) {
             let seed = Seed::new(session.seed).numbered(constant.c1().map_or(0, f64::to_bits));
-            constants::find(&*source.law, constant, seed, &goal)
-        };
-        let found = bar
-            .wrap_iter(wanted.into_iter())
-            .map(find)
-            .collect::<Result<Vec<_>, _>>()?;
+            found.push(constants::find(&*source.law, constant, seed, &goal)?);
+        }
         drop(bar);
         plot.draw(|| wedges::of_constants(&*source.law, &found, session.seed))?;
         let settings = source.settings(json!({ "c1": self.c1, "precision": self.precision }));
+        let results = source.results(json!({ "c": found[0], "c2": found[1..] }));
         let text = source.heading()
             + &table(&found)
             + "A bound comes from a search: a worse pair may exist. u = cos(angle)·v + sin(angle)·tilt.\n";
-        session.report(
-            "constants",
-            settings,
-            source.results(json!({ "c": found[0], "c2": found[1..] })),
-            &text,
-        )?;
-        Ok(ExitCode::SUCCESS)
+        session.report("constants", settings, results, &text)
     }
 }
 
 pub(super) fn table(found: &[Witnessed]) -> String {
-    let mut table = Table::default();
-    table.push(["constant", "", "value [interval]", "method", "witness"]);
-    for Witnessed {
-        estimate,
-        c1,
-        witness,
-    } in found
-    {
-        let name = c1.map_or("c".to_owned(), |c1| format!("c₂({})", significant(c1, 6)));
-        let rounded = |vector: &[f64]| {
-            vector
-                .iter()
-                .map(|entry| (entry * 1e6).round() / 1e6)
-                .collect::<Vec<_>>()
-        };
-        let pair = json!({ "angle": witness.angle(), "v": rounded(witness.plane().v()), "tilt": rounded(witness.plane().tilt()) });
+    let mut table = Table::new(["constant", "", "value [interval]", "method", "witness"]);
+    let rounded = |v: &[f64]| -> Vec<f64> { v.iter().map(|x| (x * 1e6).round() / 1e6).collect() };
+    for found in found {
+        let (estimate, angle, plane) = (
+            &found.estimate,
+            found.witness.angle(),
+            found.witness.plane(),
+        );
+        let name = |c1| format!("c₂({})", significant(c1, 6));
+        let pair =
+            json!({ "angle": angle, "v": rounded(plane.v()), "tilt": rounded(plane.tilt()) });
         table.push([
-            name,
+            found.c1.map_or("c".to_owned(), name),
             wording::relation(estimate).to_owned(),
             wording::value(estimate),
             wording::method(estimate),

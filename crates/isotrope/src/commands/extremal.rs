@@ -12,9 +12,9 @@ use isotrope_report::significant;
 use serde_json::json;
 
 use crate::figures::{Plot, picture};
-use crate::{Error, Session, wording};
+use crate::{Error, Session, json, wording};
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Which {
     /// The least c of Lemma 3
     C,
@@ -29,7 +29,7 @@ pub(crate) struct Extremal {
     #[arg(ignore_case = true)]
     constant: Which,
     /// The c₁ that c₂ belongs to, from 1e-9 to 1 [default: 0.01]
-    #[arg(long, value_name = "X", allow_hyphen_values = true)]
+    #[arg(long, value_name = "X")]
     c1: Option<f64>,
     /// Write the law as a density file, whose name ends in .json
     #[arg(long, value_name = "FILE")]
@@ -41,22 +41,12 @@ pub(crate) struct Extremal {
 impl Extremal {
     pub fn run(&self, session: &Session) -> Result<ExitCode, Error> {
         let (name, constant) = match (self.constant, self.c1) {
-            (Which::C, Some(_)) => {
-                return Err(Error::Usage("--c1 belongs to c2, not to c".to_owned()));
-            }
+            (Which::C, Some(_)) => return Err("--c1 belongs to c2, not to c".into()),
             (Which::C, None) => ("c", Constant::C),
             (Which::C2, c1) => ("c2", Constant::c2(c1.unwrap_or(0.01))?),
         };
-        if let Some(path) = self.out.as_ref().filter(|path| {
-            path.extension()
-                .is_none_or(|ending| !ending.eq_ignore_ascii_case("json"))
-        }) {
-            return Err(Error::Usage(format!(
-                "cannot write {}: its name must end in .json",
-                path.display()
-            )));
-        }
-        let file = self.out.as_deref().map(OutputFile::create).transpose()?;
+        let create = |path| OutputFile::ending_in("json", path);
+        let file = self.out.as_deref().map(create).transpose()?;
         let plot = self.plot.open()?;
         let bar = session.progress(1000);
         let found = extremal::search(constant, Seed::new(session.seed), &|share, best| {
@@ -64,7 +54,7 @@ impl Extremal {
             bar.set_message(format!("{name} = {}", significant(best, 6)));
         })?;
         drop(bar);
-        let law = density_text(&found.law)?;
+        let law = density_text(&found.law);
         if let Some(mut file) = file {
             file.write(law.as_bytes())?;
             file.finish()?;
@@ -89,7 +79,9 @@ impl Extremal {
                 .as_ref()
                 .map_or(law, |path| format!("The law is in {}.\n", path.display())),
         );
-        let settings = json!({ "constant": name, "c1": constant.c1(), "out": self.out.as_ref().map(|path| path.to_string_lossy()) });
-        session.judge("extremal", settings, &found, &text, check.confirmed)
+        let settings =
+            json!({ "constant": name, "c1": constant.c1(), "out": json::path(&self.out) });
+        session.report("extremal", settings, &found, &text)?;
+        Ok(ExitCode::from(u8::from(!check.confirmed)))
     }
 }

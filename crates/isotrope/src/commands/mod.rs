@@ -5,8 +5,6 @@ mod completions;
 mod constants;
 mod extremal;
 mod learn;
-mod learn_data;
-mod learn_text;
 mod next;
 mod report;
 mod sample;

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use clap::Args;
 use isotrope_algorithms::data::{Labelling, Matrix};
-use isotrope_formats::{FileError, Labels, OutputFile, predictions_csv};
+use isotrope_formats::{FileError, OutputFile, read_data, write_predictions};
 use isotrope_numerics::{Seed, require};
 use isotrope_report::{Table, significant};
 use serde_json::json;
 
 use crate::arguments::count;
-use crate::reading::Reading;
-use crate::{Error, Session};
+use crate::reading::{Reading, take_labels};
+use crate::{Error, Session, json};
 
 /// Name the rows of a partly labelled file to label next
 #[derive(Args)]
@@ -25,7 +25,7 @@ pub(crate) struct Next {
     #[command(flatten)]
     reading: Reading,
     /// How many rows to name, from 1 to 1000
-    #[arg(long, value_name = "N", value_parser = count, default_value_t = 1, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = 1)]
     batch: u64,
     /// Write a label and its probability for every row, as CSV
     #[arg(long, value_name = "FILE")]
@@ -35,118 +35,70 @@ pub(crate) struct Next {
 impl Next {
     pub fn run(&self, session: &Session) -> Result<ExitCode, Error> {
         let batch = require("the batch", self.batch, 1..=Labelling::MAX_BATCH as u64)? as usize;
-        let output = self
-            .predictions
-            .as_deref()
-            .map(|path| self.create(path))
-            .transpose()?;
-        let spinner = session.spinner();
-        let (data, labels) = self.reading.labelled(&self.file)?;
-        let matrix = Matrix::new(&data.values, data.columns.len())?;
-        let labelling = Labelling::new(
-            matrix,
-            &labels.of_row,
-            self.reading.raw,
-            Seed::new(session.seed),
-        )?;
+        let output = self.predictions.as_deref().map(|path| self.create(path));
+        let (output, spinner) = (output.transpose()?, session.spinner());
+        let mut data = read_data(&self.file, &self.reading.options())?;
+        let labels = take_labels(&mut data, &self.file)?;
+        let (all, columns, seed) = (data.rows(), data.columns.len(), Seed::new(session.seed));
+        let matrix = Matrix::new(&data.values, columns)?;
+        let labelling = Labelling::new(matrix, &labels.of_row, self.reading.raw, seed)?;
+        drop(data.values);
         let next = labelling.next(batch)?;
-        if let Some(mut output) = output {
-            output.write(&predictions(&labelling.chances(), &labels, &data.lines))?;
-            output.finish()?;
+        if let Some(output) = output {
+            write_predictions(output, &labels, &data.lines, &labelling.chances())?;
         }
         drop(spinner);
-        let rows: Vec<usize> = next.iter().map(|row| row + 1).collect();
+        let (mut labelled, mut counts, mut counted) = (0, Vec::new(), String::new());
+        for (name, label) in labels.names.iter().zip([Some(false), Some(true)]) {
+            let count = labels.of_row.iter().filter(|&&own| own == label).count();
+            labelled += count;
+            counts.push(json!({ "name": name, "count": count }));
+            counted += &format!(", {count} {name:?}");
+        }
+        let rows: Vec<u64> = next.iter().map(|&row| row as u64 + 1).collect();
         let lines: Vec<u64> = next.iter().map(|&row| data.lines[row]).collect();
-        let counts: Vec<(&String, usize)> = labels
-            .names
-            .iter()
-            .zip([false, true])
-            .map(|(name, label)| {
-                (
-                    name,
-                    labels
-                        .of_row
-                        .iter()
-                        .filter(|&&given| given == Some(label))
-                        .count(),
-                )
-            })
-            .collect();
-        let (labelled, error) = (
-            counts.iter().map(|count| count.1).sum::<usize>(),
-            labelling.estimated_error(),
+        let (file, error) = (self.file.to_string_lossy(), labelling.estimated_error());
+        let heading = format!("{file}: {all} rows of {columns} columns, {labelled} labelled");
+        let text = format!(
+            "{heading}{counted}\n{}\n{}",
+            belief(error),
+            advice(&rows, &lines)
         );
-        let settings = self.reading.settings(json!({
-            "file": self.file.to_string_lossy(), "batch": batch,
-            "predictions": self.predictions.as_ref().map(|path| path.to_string_lossy()),
-        }));
+        let own =
+            json!({ "file": file, "batch": batch, "predictions": json::path(&self.predictions) });
         let results = json!({
             "rows": rows, "lines": lines, "estimated_error": error,
-            "labelled": labelled, "unlabelled": data.rows() - labelled,
-            "labels": counts.iter().map(|(name, count)| json!({ "name": name, "count": count })).collect::<Vec<_>>(),
+            "labelled": labelled, "unlabelled": all - labelled, "labels": counts,
         });
-        let counted: Vec<String> = counts
-            .iter()
-            .map(|(name, count)| format!(", {count} {name:?}"))
-            .collect();
-        let mut text = format!(
-            "{}: {} rows of {} columns, {labelled} labelled{}\n",
-            self.file.display(),
-            data.rows(),
-            data.columns.len(),
-            counted.concat()
-        );
-        text += &error.map_or(
-            "No error can be estimated until both labels have come up.\n".to_owned(),
-            |error| {
-                format!(
-                    "Estimated error: {}%. That is the model's own belief, and can be off by a factor of three.\n",
-                    significant(100.0 * error, 2)
-                )
-            },
-        );
-        let mut table = Table::default();
-        table.push(["row", "line"]);
-        rows.iter()
-            .zip(&lines)
-            .for_each(|(row, line)| table.push([row.to_string(), line.to_string()]));
-        text += &if rows.is_empty() {
-            "Every row has a label.\n".to_owned()
-        } else {
-            format!("Label next:\n{}", table.text(2))
-        };
-        session.report("next", settings, results, &text)?;
-        Ok(ExitCode::SUCCESS)
+        session.report("next", self.reading.settings(own), results, &text)
     }
 
-    fn create(&self, path: &Path) -> Result<OutputFile, Error> {
+    fn create(&self, path: &Path) -> Result<OutputFile, FileError> {
         let mut inputs = [&self.file].into_iter().chain(&self.reading.labels);
         if inputs.any(|input| same_file::is_same_file(input, path).unwrap_or(false)) {
-            return Err(FileError::reading(
-                path,
-                "it is an input, so the predictions cannot replace it",
-            )
-            .into());
+            let cause = "it is an input, so the predictions cannot replace it";
+            return Err(FileError::reading(path, cause));
         }
-        Ok(OutputFile::create(path)?)
+        OutputFile::create(path)
     }
 }
 
-/// A row keeps the label that it was given. A label that has not come up yet has no name.
-fn predictions(chances: &[f64], labels: &Labels, lines: &[u64]) -> Vec<u8> {
-    let rows = (1..).zip(lines).zip(chances.iter().zip(&labels.of_row));
-    predictions_csv(rows.map(|((row, &line), (&chance, given))| {
-        let label = given.unwrap_or(chance >= 0.5);
-        let name = labels
-            .names
-            .get(usize::from(label))
-            .map_or("", String::as_str);
-        (
-            row,
-            line,
-            name,
-            if label { chance } else { 1.0 - chance },
-            given.is_some(),
-        )
-    }))
+fn belief(error: Option<f64>) -> String {
+    match error.map(|error| significant(100.0 * error, 2)) {
+        Some(percent) => format!(
+            "Estimated error: {percent}%. That is the model's own belief, and can be off by a factor of three."
+        ),
+        None => "No error can be estimated until both labels have come up.".to_owned(),
+    }
+}
+
+fn advice(rows: &[u64], lines: &[u64]) -> String {
+    if rows.is_empty() {
+        return "Every row has a label.\n".to_owned();
+    }
+    let mut table = Table::new(["row", "line"]);
+    for (row, line) in rows.iter().zip(lines) {
+        table.push([row, line].map(u64::to_string));
+    }
+    format!("Label next:\n{}", table.text(2))
 }

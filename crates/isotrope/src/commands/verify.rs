@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use isotrope_claims::{CLAIMS, Check, Claim, Settings, find, verify};
+use isotrope_claims::{CLAIMS, Check, Claim, Settings, Subject, find, verify};
 use isotrope_report::Table;
-use isotrope_sampling::catalogue;
 use serde_json::json;
 
 use super::report::{Folder, Report};
@@ -30,23 +29,18 @@ pub(crate) struct Verify {
     #[arg(long, value_name = "LAW", help = law_help("Check only this law; may be repeated"))]
     dist: Vec<String>,
     /// Check only these dimensions, from 1 to 10000
-    #[arg(
-        long,
-        value_name = "N,…",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "N,…", value_delimiter = ',')]
     dim: Vec<usize>,
     #[command(flatten)]
     reading: Reading,
     /// Your own c for Lemma 3, above 0 and at most 1
-    #[arg(long, value_name = "X", allow_hyphen_values = true)]
+    #[arg(long, value_name = "X")]
     c: Option<f64>,
     /// Your own c₁ for Theorem 5, from 1e-9 to 1
-    #[arg(long, value_name = "X", requires = "c2", allow_hyphen_values = true)]
+    #[arg(long, value_name = "X", requires = "c2")]
     c1: Option<f64>,
     /// Your own c₂ for Theorem 5, above 0 and at most 1e9
-    #[arg(long, value_name = "Y", requires = "c1", allow_hyphen_values = true)]
+    #[arg(long, value_name = "Y", requires = "c1")]
     c2: Option<f64>,
     /// Search afresh for the worst cases, and in more dimensions
     #[arg(long)]
@@ -61,11 +55,15 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub fn run(&self, session: &Session) -> Result<ExitCode, Error> {
-        let subjects = self
-            .dist
-            .iter()
-            .map(|dist| Source::subject(dist, &self.reading, &self.dim, session));
-        let (subjects, files): (Vec<_>, Vec<_>) = subjects.collect::<Result<_, _>>()?;
+        let (mut subjects, mut files) = (Vec::new(), Vec::new());
+        for dist in &self.dist {
+            let file = Source::from_file(dist, &self.reading, &self.dim, session)?;
+            subjects.push(match &file {
+                Some(file) => Subject::single(file.law.clone()),
+                None => Subject::built_in(dist)?,
+            });
+            files.extend(file);
+        }
         let settings = Settings {
             seed: session.seed,
             subjects,
@@ -76,36 +74,23 @@ impl Verify {
             only: self.check.clone(),
             ..Settings::default()
         };
-        let mut ids = self
-            .claims
-            .iter()
-            .map(|id| Ok(find(id)?.id))
-            .collect::<Result<Vec<_>, Error>>()?;
+        let ids = self.claims.iter().map(|id| Ok(find(id)?.id));
+        let mut ids = ids.collect::<Result<Vec<_>, Error>>()?;
         if ids.is_empty() {
             ids.extend(settings.claims_with_constants());
         }
-        let claims: Vec<&Claim> = CLAIMS
-            .iter()
-            .filter(|claim| ids.is_empty() || ids.contains(&claim.id))
-            .collect();
+        let is_wanted = |claim: &&Claim| ids.is_empty() || ids.contains(&claim.id);
+        let claims: Vec<&Claim> = CLAIMS.iter().filter(is_wanted).collect();
         let echo = self.reading.settings(json!({
             "claims": claims.iter().map(|claim| claim.id).collect::<Vec<_>>(),
             "dist": self.dist, "dim": self.dim, "c": self.c, "c1": self.c1, "c2": self.c2,
             "thorough": self.thorough, "check": self.check,
         }));
         if self.list {
-            let mut table = Table::default();
-            claims
-                .iter()
-                .for_each(|claim| table.push([claim.id, claim.statement]));
+            let table = Table::from_iter(claims.iter().map(|claim| [claim.id, claim.statement]));
             let entry = |claim: &&Claim| json!({ "id": claim.id, "title": claim.title, "statement": claim.statement });
-            session.report(
-                "verify",
-                echo,
-                json!({ "claims": claims.iter().map(entry).collect::<Vec<_>>() }),
-                &table.text(0),
-            )?;
-            return Ok(ExitCode::SUCCESS);
+            let results = json!({ "claims": claims.iter().map(entry).collect::<Vec<_>>() });
+            return session.report("verify", echo, results, &table.text(0));
         }
         let folder = self.report.as_deref().map(Folder::open).transpose()?;
         let bar = session.progress(1);
@@ -119,19 +104,11 @@ impl Verify {
         for (index, check) in run.checks.iter().enumerate() {
             results["checks"][index]["reproduce"] = json!(reproduce(check));
         }
-        let files: Vec<Source> = files.into_iter().flatten().collect();
-        results["files"] = files
-            .iter()
-            .map(|file| file.settings(file.results(json!({}))))
-            .collect();
+        let account = |file: &Source| file.settings(file.results(json!({})));
+        results["files"] = files.iter().map(account).collect();
         let remarks: String = files.iter().map(|file| file.heading() + "\n").collect();
         if let Some(folder) = &folder {
             let _spinner = session.spinner();
-            let open_law =
-                |dist: &str, dim: usize| match files.iter().find(|file| file.law.name() == dist) {
-                    Some(file) => Ok(file.law.clone()),
-                    None => Ok(catalogue::build(dist, dim)?),
-                };
             let report = Report {
                 claims: &claims,
                 run: &run,
@@ -139,21 +116,18 @@ impl Verify {
                 settings: &echo,
                 remarks: &remarks,
                 reproduce: &reproduce,
-                open_law: &open_law,
+                files: &files,
             };
             report.write(folder)?;
         }
         let text = remarks + &verify_text::report(&claims, &run, session.seed, &reproduce);
-        session.judge("verify", echo, results, &text, run.passed)
+        session.report("verify", echo, results, &text)?;
+        Ok(ExitCode::from(u8::from(!run.passed)))
     }
 
     /// The command that runs `check` alone, with the same numbers.
     fn command_for(&self, check: &Check, seed: u64) -> String {
-        let mut words = vec![
-            "isotrope".to_owned(),
-            "verify".to_owned(),
-            check.claim.to_owned(),
-        ];
+        let mut words = Vec::from(["isotrope", "verify", check.claim].map(String::from));
         let mut flag = |name: &str, value: String| words.extend([format!("--{name}"), value]);
         if !self.dist.is_empty() {
             flag("dist", check.distribution.clone());

@@ -2,7 +2,7 @@
 
 use isotrope_disagreement::Theta;
 use isotrope_numerics::{Bound, Estimate};
-use isotrope_report::{Axis, Datum, Figure, Style, significant};
+use isotrope_report::{Axis, Figure, significant};
 
 use super::datum;
 use crate::wording;
@@ -16,27 +16,15 @@ pub(crate) fn curve(setting: &str, mut points: Vec<(f64, Estimate)>, theta: &The
         Axis::linear("capacity cap(r)"),
     );
     let is_witnessed = points.iter().any(|point| point.1.bound == Bound::Lower);
-    figure.push(
-        if is_witnessed {
-            "witnessed, a lower bound"
-        } else {
-            "capacity"
-        },
-        Style::Curve,
-        points
-            .iter()
-            .map(|(radius, capacity)| datum(*radius, capacity)),
-    );
-    let height = theta.estimate.value;
+    let name = if is_witnessed {
+        "witnessed, a lower bound"
+    } else {
+        "capacity"
+    };
+    figure.curve(name, points.iter().map(|point| datum(point.0, &point.1)));
+    let (height, relation) = (theta.estimate.value, wording::relation(&theta.estimate));
     let widest = points.last().map_or(1.0, |point| point.0.max(theta.radius));
-    figure.push(
-        format!(
-            "Θ {} {}",
-            wording::relation(&theta.estimate),
-            significant(height, 3)
-        ),
-        Style::Bound,
-        [theta.epsilon, widest].map(|radius| Datum::new(radius, height)),
-    );
+    let name = format!("Θ {relation} {}", significant(height, 3));
+    figure.level(name, height, [theta.epsilon, widest]);
     figure
 }

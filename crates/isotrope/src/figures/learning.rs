@@ -1,9 +1,10 @@
 //! Labels against error.
 
 use isotrope_algorithms::{Summary, SummaryPoint};
-use isotrope_report::{Axis, Datum, Figure, Style};
+use isotrope_report::{Axis, Datum, Figure};
 
 use super::datum;
+use crate::wording;
 
 /// The median curve of each learner, in a `setting` such as the name of a law.
 pub(crate) fn curves(setting: &str, summaries: &[Summary]) -> Figure {
@@ -21,11 +22,7 @@ pub(crate) fn curves(setting: &str, summaries: &[Summary]) -> Figure {
         }
     };
     for summary in summaries {
-        let name = match &summary.surrogate {
-            Some(surrogate) => format!("{} ({surrogate})", summary.algorithm),
-            None => summary.algorithm.clone(),
-        };
-        figure.push(name, Style::Curve, summary.curve.iter().map(point));
+        figure.curve(wording::learner(summary), summary.curve.iter().map(point));
     }
     figure
 }

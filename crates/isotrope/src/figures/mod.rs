@@ -8,16 +8,10 @@ pub(crate) mod wedges;
 
 use isotrope_numerics::Estimate;
 use isotrope_report::Datum;
-use isotrope_sampling::Law;
 
 pub(crate) use plot::{Plot, PlotFile};
 
 /// An estimate, with its interval, over `x`.
 pub(crate) fn datum(x: f64, estimate: &Estimate) -> Datum {
     Datum::new(x, estimate.value).y_within(estimate.lower, estimate.upper)
-}
-
-/// What a figure calls a law.
-pub(crate) fn label(law: &dyn Law) -> String {
-    format!("{}, d = {}", law.name(), law.dim())
 }

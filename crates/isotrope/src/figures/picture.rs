@@ -26,44 +26,31 @@ pub(crate) enum Backdrop<'a> {
 
 /// The law at (tilt·x, v·x), so that v's boundary is level. The band is |v·x| < `margin`·α.
 pub(crate) fn wedge(title: &str, backdrop: &Backdrop<'_>, pair: &Pair, margin: f64) -> Figure {
-    let (across, up) = (
-        Axis::linear("position along the boundary of v"),
-        Axis::linear("v·x"),
-    );
-    let mut figure = Figure::new(title, across, up).with_equal_scales();
+    let across = Axis::linear("position along the boundary of v");
+    let mut figure = Figure::new(title, across, Axis::linear("v·x")).with_equal_scales();
     let (tilt, v) = (pair.plane().tilt(), pair.plane().v());
     let mut ends = [-1.0_f64, 1.0];
     let mut show = |name: String, style: Style, points: Vec<[f64; 2]>| {
-        ends = points
-            .iter()
-            .fold(ends, |[left, right], [x, _]| [left.min(*x), right.max(*x)]);
-        figure.push(
-            name,
-            style,
-            points.into_iter().map(|[x, y]| Datum::new(x, y)),
-        );
+        for &[x, _] in &points {
+            ends = [ends[0].min(x), ends[1].max(x)];
+        }
+        figure.push(name, style, points.iter().map(|&[x, y]| Datum::new(x, y)));
     };
     match backdrop {
         Backdrop::Levels(density) => {
             let turned = |x: Point| [tilt, v].map(|axis| x.dot(&Point::from_column_slice(axis)));
             for (level, depth) in LEVELS {
                 let corners = level_set(density, level).into_iter().map(turned).collect();
-                show(
-                    format!("density ≥ {}", significant(level, 1)),
-                    Style::Shade(depth),
-                    corners,
-                );
+                let name = format!("density ≥ {}", significant(level, 1));
+                show(name, Style::Shade(depth), corners);
             }
         }
         Backdrop::Draws(law, seed) => {
             let mut points = Points::zeros(DRAWS, law.dim());
             law.sampler(seed.stream(0))(&mut points);
             let places = points.project(tilt).into_iter().zip(points.project(v));
-            show(
-                format!("{DRAWS} draws"),
-                Style::Cloud,
-                places.map(Into::into).collect(),
-            );
+            let name = format!("{DRAWS} draws");
+            show(name, Style::Cloud, places.map(Into::into).collect());
         }
     }
     let (angle, [left, right]) = (pair.angle().max(LEAST_DRAWN_ANGLE), ends);
@@ -78,13 +65,9 @@ pub(crate) fn wedge(title: &str, backdrop: &Backdrop<'_>, pair: &Pair, margin: f
         let arc = turns.map(move |turn| Datum::new(radius * turn.cos(), -radius * turn.sin()));
         [Datum::new(0.0, 0.0)].into_iter().chain(arc)
     };
-    let name = if angle > pair.angle() {
-        format!(
-            "wedge, widened from angle {} to {angle}",
-            significant(pair.angle(), 2)
-        )
-    } else {
-        format!("wedge, at angle {}", significant(angle, 2))
+    let name = match significant(pair.angle(), 2) {
+        own if angle > pair.angle() => format!("wedge, widened from angle {own} to {angle}"),
+        own => format!("wedge, at angle {own}"),
     };
     figure.push(name, Style::Region, sector(left).chain(sector(right)));
     figure
@@ -114,36 +97,21 @@ fn level_set(density: &Density, level: f64) -> Vec<Point> {
 
 /// What `extremal` found: the law with its wedge, and for c the ratio at each angle.
 pub(crate) fn of_extremal(found: &Extremal, seed: u64) -> Result<Vec<Figure>, Error> {
-    let (law, best) = (
-        Density::isotropic("the worst law found", &found.law)?,
-        &found.best,
+    let law = Density::isotropic("the worst law found", &found.law)?;
+    let (backdrop, score, pair) = (
+        Backdrop::Levels(&law),
+        found.best.estimate,
+        &found.best.witness,
     );
-    let backdrop = Backdrop::Levels(&law);
-    if let Some(c1) = best.c1 {
-        let value = rounded_down(best.estimate.lower, 7);
+    if let Some(c1) = found.best.c1 {
+        let value = rounded_down(score.lower, 7);
         let title = format!("The worst law found: c₂({}) ≥ {value}", significant(c1, 6));
-        return Ok(vec![wedge(
-            &title,
-            &backdrop,
-            &best.witness,
-            best.estimate.value,
-        )]);
+        return Ok(vec![wedge(&title, &backdrop, pair, score.value)]);
     }
-    let (mut ratios, value) = (ratio_axes(), rounded_up(best.estimate.upper, 7));
-    ratios.push(
-        law.name(),
-        Style::Curve,
-        ratio_curve(&law, &best.witness, Seed::new(seed))?,
-    );
-    Ok(vec![
-        wedge(
-            &format!("The worst law found: c ≤ {value}"),
-            &backdrop,
-            &best.witness,
-            0.0,
-        ),
-        ratios,
-    ])
+    let mut ratios = ratio_axes();
+    ratios.curve(law.name(), ratio_curve(&law, pair, Seed::new(seed))?);
+    let title = format!("The worst law found: c ≤ {}", rounded_up(score.upper, 7));
+    Ok(vec![wedge(&title, &backdrop, pair, 0.0), ratios])
 }
 
 #[cfg(test)]

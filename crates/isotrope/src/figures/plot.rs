@@ -22,19 +22,8 @@ pub(crate) struct PlotFile(Option<OutputFile>);
 impl Plot {
     /// Refuses a bad path, so it belongs before the work.
     pub fn open(&self) -> Result<PlotFile, Error> {
-        let Some(path) = &self.plot else {
-            return Ok(PlotFile(None));
-        };
-        if path
-            .extension()
-            .is_none_or(|ending| !ending.eq_ignore_ascii_case("svg"))
-        {
-            return Err(Error::Usage(format!(
-                "cannot write {}: its name must end in .svg",
-                path.display()
-            )));
-        }
-        Ok(PlotFile(Some(OutputFile::create(path)?)))
+        let create = |path| OutputFile::ending_in("svg", path);
+        Ok(PlotFile(self.plot.as_deref().map(create).transpose()?))
     }
 }
 

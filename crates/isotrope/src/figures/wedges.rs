@@ -7,11 +7,11 @@ use isotrope_disagreement::constants::Witnessed;
 use isotrope_disagreement::search::Constant;
 use isotrope_disagreement::wedge::{self, Wedge};
 use isotrope_numerics::{Dependence, Estimate, Goal, Seed};
-use isotrope_report::{Axis, Datum, Figure, Style};
+use isotrope_report::{Axis, Datum, Figure};
 use isotrope_sampling::{Law, Split};
 
-use super::{datum, label};
-use crate::{ERROR_RATE, Error};
+use super::datum;
+use crate::{ERROR_RATE, Error, wording};
 
 /// The axes for [`ratio_curve`].
 pub(crate) fn ratio_axes() -> Figure {
@@ -44,13 +44,8 @@ fn ratios(
         _ => 4_000_000,
     };
     let goal = Goal::new(0.005, ERROR_RATE)?.at_most(coordinates / (law.dim() as u64 + 10));
-    Ok(wedge::ratios(
-        Split::of(law).score,
-        pair.plane(),
-        wedges,
-        seed,
-        &goal,
-    )?)
+    let unseen = Split::of(law).score;
+    Ok(wedge::ratios(unseen, pair.plane(), wedges, seed, &goal)?)
 }
 
 /// d_D/θ at each angle up to π, in the plane of `pair`.
@@ -66,19 +61,14 @@ pub(crate) fn ratio_curve(law: &dyn Law, pair: &Pair, seed: Seed) -> Result<Vec<
     angles.dedup();
     let wedges = angles.iter().map(|&angle| Wedge::new(angle, 0.0));
     let ratios = ratios(law, pair, &wedges.collect::<Result<Vec<_>, _>>()?, seed)?;
-    Ok(angles
-        .iter()
-        .zip(&ratios)
-        .map(|(&angle, ratio)| datum(angle, ratio))
-        .collect())
+    let points = angles.into_iter().zip(&ratios);
+    Ok(points.map(|(angle, ratio)| datum(angle, ratio)).collect())
 }
 
 /// The greatest of the values of c₂ that were `found` at each c₁.
 pub(crate) fn c2_curve(found: &[Witnessed]) -> Vec<Datum> {
-    let mut points: Vec<(f64, Estimate)> = found
-        .iter()
-        .filter_map(|found| Some((found.c1?, found.estimate)))
-        .collect();
+    let point = |found: &Witnessed| Some((found.c1?, found.estimate));
+    let mut points: Vec<(f64, Estimate)> = found.iter().filter_map(point).collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.value.total_cmp(&a.1.value)));
     points.dedup_by_key(|point| point.0);
     points.iter().map(|(c1, c2)| datum(*c1, c2)).collect()
@@ -112,23 +102,12 @@ pub(crate) fn of_constants(
     found: &[Witnessed],
     seed: u64,
 ) -> Result<Vec<Figure>, Error> {
-    let (mut angles, mut margins) = (ratio_axes(), c2_axes());
+    let (mut angles, mut margins, name) = (ratio_axes(), c2_axes(), wording::law(law));
     for c in found.iter().filter(|found| found.c1.is_none()) {
-        angles.push(
-            label(law),
-            Style::Curve,
-            ratio_curve(law, &c.witness, Seed::new(seed).named("plot"))?,
-        );
-        angles.push(
-            "c, as witnessed",
-            Style::Bound,
-            [0.0, PI].map(|angle| Datum::new(angle, c.estimate.value)),
-        );
+        let curve = ratio_curve(law, &c.witness, Seed::new(seed).named("plot"))?;
+        angles.curve(&name, curve);
+        angles.level("c, as witnessed", c.estimate.value, [0.0, PI]);
     }
-    margins.push(
-        format!("{}, as witnessed", label(law)),
-        Style::Curve,
-        c2_curve(found),
-    );
+    margins.curve(format!("{name}, as witnessed"), c2_curve(found));
     Ok(vec![angles, margins])
 }

@@ -3,8 +3,8 @@
 use isotrope_claims::{Case, Check};
 use isotrope_report::{Axis, Datum, Figure, Style};
 
-use super::gallery::{Drawn, Group, grouped, keep_few, standing};
-use crate::Error;
+use super::gallery::{Drawn, standing};
+use super::groups::{Group, tightest};
 use crate::figures::datum;
 
 /// The curves of different laws nearly coincide.
@@ -12,8 +12,8 @@ const MAX_CURVES: usize = 3;
 const INTERVALS: &str = "Values are witnessed, so they bound the capacity from below. Intervals are those of the checks.";
 
 /// The case with the greatest capacity.
-pub(super) fn highest<'a>(checks: impl Iterator<Item = &'a Check>) -> Option<&'a Case> {
-    let cases = checks.flat_map(|check| &check.cases);
+pub(super) fn highest<'a>(checks: &[&'a Check]) -> Option<&'a Case> {
+    let cases = checks.iter().flat_map(|check| &check.cases);
     cases.max_by(|a, b| a.estimate.value.total_cmp(&b.estimate.value))
 }
 
@@ -31,27 +31,16 @@ pub(super) fn against_radius(checks: &[&Check]) -> (Figure, String) {
         Axis::linear("cap(r) / √d"),
     );
     let radius = |case: &Case| case.witness["radius"].as_f64().unwrap_or(f64::NAN);
-    let mut groups = grouped(checks, |check| check.distribution.clone());
-    let remark = keep_few(&mut groups, MAX_CURVES);
+    let (groups, remark) = tightest(checks, MAX_CURVES, |check| check.distribution.clone());
     for Group { name, checks } in groups {
-        let points = checks[0]
-            .cases
-            .iter()
-            .map(|case| datum(radius(case), &case.estimate));
-        figure.push(
-            format!("{name}, d = {}", checks[0].dim),
-            Style::Curve,
-            points,
-        );
+        let Check { dim, cases, .. } = checks[0];
+        let points = cases.iter().map(|case| datum(radius(case), &case.estimate));
+        figure.curve(format!("{name}, d = {dim}"), points);
     }
     if let Some(factor) = checks[0].tightest.requirement.at_most {
         let radii = ends(checks.iter().flat_map(|check| &check.cases).map(radius));
         let name = format!("{factor}√d, {}", standing(checks[0]));
-        figure.push(
-            name,
-            Style::Bound,
-            radii.map(|radius| Datum::new(radius, factor)),
-        );
+        figure.level(name, factor, radii);
     }
     let caption = format!(
         "Each law at the dimension and target that came closest to the bound. {INTERVALS}{remark}"
@@ -62,35 +51,28 @@ pub(super) fn against_radius(checks: &[&Check]) -> (Figure, String) {
 pub(super) fn against_dimension(checks: &[&Check]) -> Drawn {
     let dims = ends(checks.iter().map(|check| check.dim as f64));
     if dims[0] == dims[1] {
-        return Err(Error::Usage("only one dimension was checked".to_owned()));
+        return Err("only one dimension was checked".into());
     }
     let mut figure = Figure::new(
         "Capacity against the dimension",
         Axis::logarithmic("dimension d"),
         Axis::logarithmic("greatest cap(r)"),
     );
-    let mut groups = grouped(checks, |check| check.distribution.clone());
-    let remark = keep_few(&mut groups, MAX_CURVES);
+    let (groups, remark) = tightest(checks, MAX_CURVES, |check| check.distribution.clone());
     for Group { name, mut checks } in groups {
         checks.sort_by_key(|check| check.dim);
         let point = |alike: &[&Check]| {
             let dim = alike[0].dim as f64;
-            let scaled = highest(alike.iter().copied())?.estimate;
+            let scaled = highest(alike)?.estimate;
             Some(datum(dim, &scaled.map(|scaled| scaled * dim.sqrt())))
         };
-        figure.push(
-            name,
-            Style::Curve,
-            checks.chunk_by(|a, b| a.dim == b.dim).filter_map(point),
-        );
+        let by_dim = checks.chunk_by(|a, b| a.dim == b.dim);
+        figure.curve(name, by_dim.filter_map(point));
     }
     if let Some(factor) = checks[0].tightest.requirement.at_most {
         let name = format!("{factor}√d, {}", standing(checks[0]));
-        figure.push(
-            name,
-            Style::Bound,
-            dims.map(|dim| Datum::new(dim, factor * dim.sqrt())),
-        );
+        let ends = dims.map(|dim| Datum::new(dim, factor * dim.sqrt()));
+        figure.push(name, Style::Bound, ends);
     }
     let caption = format!(
         "The greatest capacity over the radii and targets checked. The proved bound lies far above the frame. {INTERVALS}{remark}"

@@ -1,24 +1,19 @@
 //! The folder of a report, which may hold an earlier report and files of the user's.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use isotrope_formats::OutputFile;
+use isotrope_formats::{FileError, OutputFile};
 use isotrope_report::{is_generated_page, is_generated_svg};
 
 use super::gallery::FIGURES;
-use crate::Error;
 
 pub(super) const PAGE: &str = "index.html";
 pub(super) const SUMMARY: &str = "summary.md";
 
 /// A folder that can take a report.
 pub(crate) struct Folder(PathBuf);
-
-fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::Usage(format!("cannot write {}: {cause}", path.display()))
-}
 
 /// Whether the file at `path` begins as `is_generated` says that ours do.
 fn is_ours(path: &Path, is_generated: fn(&str) -> bool) -> bool {
@@ -29,30 +24,23 @@ fn is_ours(path: &Path, is_generated: fn(&str) -> bool) -> bool {
 
 impl Folder {
     /// Makes the folder, and fails unless every file that a report may have can be written.
-    pub fn open(path: &Path) -> Result<Self, Error> {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
         if path.exists() && !path.is_dir() {
-            return Err(refusal(path, "it is not a folder"));
+            return Err(FileError::writing(path, "it is not a folder"));
         }
-        fs::create_dir_all(path).map_err(|cause| refusal(path, cause))?;
+        fs::create_dir_all(path).map_err(|cause| FileError::writing(path, cause))?;
         let folder = Self(path.to_owned());
         let pages = [PAGE, SUMMARY].map(|name| path.join(name));
-        for file in pages
-            .iter()
-            .cloned()
-            .chain(FIGURES.iter().flat_map(|name| folder.files_of(name)))
-        {
-            OutputFile::create(&file)?;
+        let figures = FIGURES.map(|name| folder.files_of(name));
+        for file in pages.iter().chain(figures.as_flattened()) {
+            OutputFile::create(file)?;
         }
-        match pages
-            .iter()
-            .find(|page| page.exists() && !is_ours(page, is_generated_page))
-        {
-            Some(page) => Err(refusal(
-                page,
-                "it is not from an earlier report, and would be lost",
-            )),
-            None => Ok(folder),
+        let is_foreign = |page: &&PathBuf| page.exists() && !is_ours(page, is_generated_page);
+        if let Some(page) = pages.iter().find(is_foreign) {
+            let cause = "it is not from an earlier report, and would be lost";
+            return Err(FileError::writing(page, cause));
         }
+        Ok(folder)
     }
 
     fn files_of(&self, figure: &str) -> [PathBuf; 2] {
@@ -60,7 +48,7 @@ impl Folder {
     }
 
     /// Writes all `files` in full, and only then puts them in place of an earlier report's.
-    pub(super) fn replace(&self, files: &[(String, String)]) -> Result<(), Error> {
+    pub(super) fn replace(&self, files: &[(String, String)]) -> Result<(), FileError> {
         let mut written = Vec::new();
         for (name, text) in files {
             let mut file = OutputFile::create(&self.0.join(name))?;
@@ -73,13 +61,8 @@ impl Folder {
             if is_current || !is_ours(&image, is_generated_svg) {
                 continue;
             }
-            for stale in [numbers, image] {
-                match fs::remove_file(&stale) {
-                    Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                        return Err(refusal(&stale, cause));
-                    }
-                    _ => {}
-                }
+            for stale in [numbers, image].iter().filter(|file| file.exists()) {
+                fs::remove_file(stale).map_err(|cause| FileError::writing(stale, cause))?;
             }
         }
         Ok(())

@@ -1,12 +1,14 @@
 //! The figure of the learners, from a short experiment of its own.
 
-use isotrope_algorithms::{Access, Class, Experiment, Problem, Recipe, Summary};
+use isotrope_algorithms::{Access, Class, Experiment, Problem, Recipe};
 use isotrope_claims::{Check, Kind};
 use isotrope_numerics::Dependence;
 
-use super::gallery::{Drawn, Studio};
-use crate::figures::{label, learning};
-use crate::{ERROR_RATE, Error};
+use super::Report;
+use super::gallery::Drawn;
+use crate::commands::learn::summaries;
+use crate::figures::learning;
+use crate::wording;
 
 /// The claims that the figure bears on. It goes with the first of them that was run.
 const CLAIMS: [&str; 3] = ["theorem-6", "margin-beats-cal", "cal-labels"];
@@ -26,12 +28,12 @@ pub(super) fn setting(checks: &[Check]) -> Option<&Check> {
     })
 }
 
-pub(super) fn curves(studio: &Studio<'_>, check: &Check) -> Drawn {
-    let law = studio.law(check)?;
+pub(super) fn curves(report: &Report<'_>, check: &Check) -> Drawn {
+    let law = report.law(check)?;
     let is_chain = law.dependence() == Dependence::Chain;
     if law.dim() > if is_chain { MAX_CHAIN_DIM } else { MAX_DIM } {
         let cause = "it would take too long on this law; isotrope learn --plot draws it";
-        return Err(Error::Usage(cause.to_owned()));
+        return Err(cause.into());
     }
     // Without a formula for the error, measuring a small one takes more draws than learning does.
     let (pool, labels_a_dim) = if law.is_rotation_invariant() {
@@ -39,22 +41,16 @@ pub(super) fn curves(studio: &Studio<'_>, check: &Check) -> Drawn {
     } else {
         (10_000, 12)
     };
-    let (setting, budget) = (label(&*law), labels_a_dim * law.dim() as u64);
+    let (setting, budget) = (wording::law(&*law), labels_a_dim * law.dim() as u64);
     let problem = Problem::new(law, Class::Halfspaces)?;
     let experiment = Experiment {
         budget: Some(budget),
         trials: 20,
         ..Experiment::new(&problem, Access::Pool(pool))
     };
-    let recipes = LEARNERS
-        .into_iter()
-        .map(Recipe::named)
-        .collect::<Result<Vec<_>, _>>()?;
-    let runs = experiment.run(&recipes, studio.seed.named("learners"), &|| {})?;
-    let summaries: Vec<Summary> = runs
-        .chunks(experiment.trials)
-        .map(|runs| Summary::of(runs, ERROR_RATE))
-        .collect();
+    let recipes: Result<Vec<_>, _> = LEARNERS.into_iter().map(Recipe::named).collect();
+    let runs = experiment.run(&recipes?, report.figure_seed().named("learners"), &|| {})?;
+    let summaries = summaries(&runs, experiment.trials);
     let caption = format!(
         "Medians of {} trials on pools of {pool} points, with 95% bands. margin is the algorithm of Theorem 6. A curve ends where every trial had stopped.",
         experiment.trials

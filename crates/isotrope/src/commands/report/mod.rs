@@ -3,24 +3,26 @@
 mod capacity;
 mod folder;
 mod gallery;
+mod groups;
 mod headline;
 mod learners;
 mod pages;
 mod wedges;
 
+use std::slice;
 use std::sync::Arc;
 
-use isotrope_claims::{Check, Claim, Run};
-use isotrope_report::svg;
-use isotrope_sampling::Law;
+use isotrope_claims::{CLAIMS, Check, Claim, Run};
+use isotrope_numerics::Seed;
+use isotrope_report::{Exhibit, svg};
+use isotrope_sampling::{Law, catalogue};
 use serde_json::Value;
 
 use crate::Error;
+use crate::source::Source;
 pub(super) use folder::Folder;
+use folder::{PAGE, SUMMARY};
 use gallery::Gallery;
-
-/// The law of a name, in a dimension.
-type OpenLaw<'a> = &'a dyn Fn(&str, usize) -> Result<Arc<dyn Law>, Error>;
 
 /// A finished run of `verify`, and how it came about.
 pub(super) struct Report<'a> {
@@ -33,7 +35,8 @@ pub(super) struct Report<'a> {
     pub remarks: &'a str,
     /// The command that runs one check alone.
     pub reproduce: &'a dyn Fn(&Check) -> String,
-    pub open_law: OpenLaw<'a>,
+    /// The laws that came from files.
+    pub files: &'a [Source],
 }
 
 impl Report<'_> {
@@ -42,29 +45,34 @@ impl Report<'_> {
         let gallery = Gallery::of(self);
         let constants = headline::constants(self.run, &gallery.c2);
         let mut files = Vec::new();
-        for exhibit in gallery.exhibits() {
-            let figure = &exhibit.figure;
-            files.push((
-                format!("{}.svg", exhibit.name),
-                svg(std::slice::from_ref(figure))?,
-            ));
-            files.push((format!("{}.csv", exhibit.name), figure.csv()?));
+        for Exhibit { name, figure, .. } in gallery.exhibits() {
+            files.push((format!("{name}.svg"), svg(slice::from_ref(figure))?));
+            files.push((format!("{name}.csv"), figure.csv()?));
         }
-        files.push((
-            folder::SUMMARY.to_owned(),
-            pages::summary(self, &constants).markdown(),
-        ));
-        files.push((
-            folder::PAGE.to_owned(),
-            pages::full(self, &constants, &gallery).html()?,
-        ));
-        folder.replace(&files)
+        let summary = pages::summary(self, &constants).markdown();
+        let page = pages::full(self, &constants, &gallery).html()?;
+        files.extend([(SUMMARY.to_owned(), summary), (PAGE.to_owned(), page)]);
+        Ok(folder.replace(&files)?)
+    }
+
+    /// The law that `check` was made on.
+    fn law(&self, check: &Check) -> Result<Arc<dyn Law>, Error> {
+        let name = &*check.distribution;
+        match self.files.iter().find(|file| file.law.name() == name) {
+            Some(file) => Ok(file.law.clone()),
+            None => Ok(catalogue::build(name, check.dim)?),
+        }
+    }
+
+    /// The seed of whatever is measured afresh for a figure.
+    fn figure_seed(&self) -> Seed {
+        Seed::new(self.seed).named("report")
     }
 
     /// The command that runs `claims` as this run did.
     fn command(&self, claims: &[&Claim]) -> String {
         let mut words = vec!["isotrope".to_owned(), "verify".to_owned()];
-        if claims.len() < isotrope_claims::CLAIMS.len() {
+        if claims.len() < CLAIMS.len() {
             words.extend(claims.iter().map(|claim| claim.id.to_owned()));
         }
         let has = |id: &str| claims.iter().any(|claim| claim.id == id);
@@ -77,7 +85,7 @@ impl Report<'_> {
             };
             let values = setting
                 .as_array()
-                .map_or(std::slice::from_ref(setting), Vec::as_slice);
+                .map_or(slice::from_ref(setting), |all| all);
             for value in values.iter().filter(|_| belongs) {
                 match value {
                     Value::Null | Value::Bool(false) => {}

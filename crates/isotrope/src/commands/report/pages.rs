@@ -12,81 +12,52 @@ const READING: &str = "Sampling cannot confirm that a constant exists, so each c
 const NOTATION: &str = "D is a law in d dimensions. d_D(u, v) is the mass on which the separators u and v disagree, and θ or α is their angle. B(w*, r) holds the hypotheses within a distance r of the target, and DIS is where they disagree. The disagreement coefficient Θ is the greatest cap(r). ε is the error aimed at, δ the chance of failure, and ν the least error in the class.";
 
 fn panel(standing: Standing) -> (Tone, &'static str) {
+    let heading = match standing {
+        Standing::Proved => "Proved: as the proof gives it",
+        Standing::Sharp => "Sharp: an exact or measured value, or two methods that agree",
+        Standing::Conjectured => "Conjectured: witnessed here, and not proved",
+        Standing::User => "Your constant",
+        Standing::Control => "Controls: false on purpose, so they must be violated",
+        Standing::Erratum => "Errata: false as printed, so they must be violated",
+        Standing::Outside => "Outside the assumptions: measured, and not judged",
+    };
     match standing {
-        Standing::Proved => (Tone::Firm, "Proved: as the proof gives it"),
-        Standing::Sharp => (
-            Tone::Firm,
-            "Sharp: an exact or measured value, or two methods that agree",
-        ),
-        Standing::Conjectured => (
-            Tone::Tentative,
-            "Conjectured: witnessed here, and not proved",
-        ),
-        Standing::User => (Tone::Tentative, "Your constant"),
-        Standing::Control => (
-            Tone::Plain,
-            "Controls: false on purpose, so they must be violated",
-        ),
-        Standing::Erratum => (
-            Tone::Plain,
-            "Errata: false as printed, so they must be violated",
-        ),
-        Standing::Outside => (
-            Tone::Plain,
-            "Outside the assumptions: measured, and not judged",
-        ),
+        Standing::Proved | Standing::Sharp => (Tone::Firm, heading),
+        Standing::Conjectured | Standing::User => (Tone::Tentative, heading),
+        _ => (Tone::Plain, heading),
     }
 }
 
 fn opening(report: &Report<'_>, constants: &[Block]) -> Vec<Block> {
+    let run = report.run;
+    let checked = accounts(report).filter(|account| !account.checks.is_empty());
     let failed = accounts(report).filter(|account| account.outcome() == Outcome::Failed);
     let failed: Vec<&str> = failed.map(|account| account.claim.title).collect();
     let mut lines = vec![format!(
         "isotrope {} made {} checks on {} of its {} claims. A true form is expected to hold, and a control to be violated.",
         env!("CARGO_PKG_VERSION"),
-        report.run.checks.len(),
-        accounts(report)
-            .filter(|account| !account.checks.is_empty())
-            .count(),
+        run.checks.len(),
+        checked.count(),
         isotrope_claims::CLAIMS.len(),
     )];
     lines.extend((!failed.is_empty()).then(|| format!("Not as expected: {}.", failed.join(", "))));
-    lines.extend(
-        report
-            .remarks
-            .lines()
-            .filter(|line| !line.is_empty())
-            .map(str::to_owned),
-    );
-    let is_judged = report
-        .run
-        .checks
-        .iter()
-        .any(|check| check.expected.is_some());
-    let tone = match (report.run.passed, is_judged) {
+    let remarks = report.remarks.lines().filter(|line| !line.is_empty());
+    lines.extend(remarks.map(str::to_owned));
+    let is_judged = run.checks.iter().any(|check| check.expected.is_some());
+    let tone = match (run.passed, is_judged) {
         (false, _) => Tone::Bad,
         (true, true) => Tone::Good,
         (true, false) => Tone::Plain,
     };
-    let verdict = Block::Panel(
-        tone,
-        verify_text::tally(report.run, report.seed),
-        lines.into_iter().map(Block::Text).collect(),
-    );
-    [
-        &[verdict],
-        constants,
-        &[Block::Command(report.command(report.claims))],
-    ]
-    .concat()
+    let lines = lines.into_iter().map(Block::Text).collect();
+    let verdict = Block::Panel(tone, verify_text::tally(run, report.seed), lines);
+    let command = Block::Command(report.command(report.claims));
+    [&[verdict], constants, &[command]].concat()
 }
 
 fn accounts<'a>(report: &Report<'a>) -> impl Iterator<Item = Account<'a>> {
-    let run = report.run;
-    report
-        .claims
-        .iter()
-        .map(move |claim| Account::of(claim, run))
+    let Report { claims, run, .. } = *report;
+    claims.iter().map(move |claim| Account::of(claim, run))
 }
 
 fn section(account: &Account<'_>, blocks: Vec<Block>) -> Section {
@@ -108,22 +79,13 @@ fn failures(report: &Report<'_>, account: &Account<'_>) -> Vec<Block> {
     let (shown, more) = account.failures();
     let failure = |check| {
         let (heading, details) = verify_text::failure(check);
-        let lines = details
-            .into_iter()
-            .map(|(name, text)| Block::Text(format!("{name}: {text}")));
-        Block::Panel(
-            Tone::Bad,
-            heading,
-            lines
-                .chain([Block::Command((report.reproduce)(check))])
-                .collect(),
-        )
+        let line = |(name, text)| Block::Text(format!("{name}: {text}"));
+        let mut blocks: Vec<Block> = details.into_iter().map(line).collect();
+        blocks.push(Block::Command((report.reproduce)(check)));
+        Block::Panel(Tone::Bad, heading, blocks)
     };
-    shown
-        .into_iter()
-        .map(failure)
-        .chain(more.map(Block::Note))
-        .collect()
+    let panels = shown.into_iter().map(failure);
+    panels.chain(more.map(Block::Note)).collect()
 }
 
 /// A table for each kind of check, so that a proof is never mistaken for a conjecture.
@@ -131,8 +93,7 @@ fn verdicts(account: &Account<'_>) -> Vec<Block> {
     let mut rows = account.rows();
     rows.sort_by_key(|row| row.0);
     let kind = |rows: &[(Standing, [String; 5])]| {
-        let (mut table, (tone, heading)) = (Table::default(), panel(rows[0].0));
-        table.push(COLUMNS);
+        let (mut table, (tone, heading)) = (Table::new(COLUMNS), panel(rows[0].0));
         rows.iter().for_each(|row| table.push(&row.1));
         Block::Panel(tone, heading.to_owned(), vec![Block::Table(table)])
     };
@@ -170,30 +131,22 @@ pub(super) fn full(report: &Report<'_>, constants: &[Block], gallery: &Gallery) 
 
 /// The summary: the headline, a row for each claim, and the failures.
 pub(super) fn summary(report: &Report<'_>, constants: &[Block]) -> Page {
-    let mut table = Table::default();
-    table.push([
+    let mut table = Table::new([
         "Claim",
         "Outcome",
         "Checks as expected",
         "Of those, controls and errata",
     ]);
     for account in accounts(report) {
-        let judged = || {
-            account
-                .checks
-                .iter()
-                .filter(|check| check.expected.is_some())
-        };
-        let passed = || judged().filter(|check| check.passed());
-        let is_false = |standing| matches!(standing, Standing::Control | Standing::Erratum);
+        let judged = account.checks.iter().filter(|one| one.expected.is_some());
+        let passed = judged.clone().filter(|check| check.passed());
+        let standings = passed.clone().map(|check| Standing::of(check));
+        let refuted = standings.filter(|one| matches!(one, Standing::Control | Standing::Erratum));
         table.push([
             format!("{} ({})", account.claim.title, account.claim.id),
             account.outcome().word().to_owned(),
-            format!("{} of {}", passed().count(), judged().count()),
-            passed()
-                .filter(|check| is_false(Standing::of(check)))
-                .count()
-                .to_string(),
+            format!("{} of {}", passed.count(), judged.count()),
+            refuted.count().to_string(),
         ]);
     }
     let mut opening = opening(report, constants);

@@ -7,16 +7,17 @@ use isotrope_claims::Check;
 use isotrope_disagreement::Pair;
 use isotrope_disagreement::constants::{self, Witnessed};
 use isotrope_disagreement::search::Constant;
-use isotrope_numerics::Goal;
+use isotrope_numerics::{Goal, Seed};
 use isotrope_report::{Datum, Style};
 use isotrope_sampling::{Density, Law};
 use serde::Deserialize;
 
-use super::gallery::{Drawn, Group, Studio, grouped, keep_few, standing};
-use crate::figures::label;
+use super::Report;
+use super::gallery::{Drawn, standing};
+use super::groups::{Group, tightest};
 use crate::figures::picture::{Backdrop, wedge};
 use crate::figures::wedges::{c2_axes, c2_curve, margin_curve, ratio_axes, ratio_curve};
-use crate::{ERROR_RATE, Error};
+use crate::{ERROR_RATE, Error, wording};
 
 const WORST: &str = "the worst known law";
 /// As many as there are colours.
@@ -27,20 +28,14 @@ const C1_LADDER: [f64; 6] = [0.05, 0.02, 0.01, 0.005, 0.002, 0.001];
 
 /// The law that a search over all laws put into the witness of `check`, if one did.
 fn worst_law(check: &Check) -> Result<Option<Density>, Error> {
-    let parts = check
-        .witness
-        .get("law")
-        .map(Deserialize::deserialize)
-        .transpose()?;
-    Ok(parts
-        .map(|parts| Density::isotropic(WORST, &parts))
-        .transpose()?)
+    let density = |law| Ok(Density::isotropic(WORST, &Deserialize::deserialize(law)?)?);
+    check.witness.get("law").map(density).transpose()
 }
 
-fn law_and_pair(studio: &Studio<'_>, check: &Check) -> Result<(Arc<dyn Law>, Pair), Error> {
+fn law_and_pair(report: &Report<'_>, check: &Check) -> Result<(Arc<dyn Law>, Pair), Error> {
     let law = match worst_law(check)? {
         Some(density) => Arc::new(density),
-        None => studio.law(check)?,
+        None => report.law(check)?,
     };
     Ok((law, Pair::deserialize(&check.witness)?))
 }
@@ -48,19 +43,17 @@ fn law_and_pair(studio: &Studio<'_>, check: &Check) -> Result<(Arc<dyn Law>, Pai
 /// The few laws to draw, each in its least dimension, and a sentence on the choice.
 fn chosen<'a>(checks: &[&'a Check]) -> (Vec<Group<'a>>, String) {
     let is_lowest = |check: &&Check| {
-        checks
-            .iter()
-            .all(|other| other.distribution != check.distribution || other.dim >= check.dim)
+        let mut lower = checks.iter().filter(|other| other.dim < check.dim);
+        lower.all(|other| other.distribution != check.distribution)
     };
     let lowest: Vec<&Check> = checks.iter().copied().filter(is_lowest).collect();
-    let mut groups = grouped(&lowest, |check| {
+    let (groups, mut remark) = tightest(&lowest, MAX_CURVES, |check| {
         match (check.witness.get("law"), check.dim) {
             (Some(_), _) => WORST.to_owned(),
             (None, 2) => check.distribution.clone(),
             (None, dim) => format!("{}, d = {dim}", check.distribution),
         }
     });
-    let mut remark = keep_few(&mut groups, MAX_CURVES);
     if lowest.len() < checks.len() {
         remark += " Each is in the least dimension that was checked.";
     }
@@ -68,23 +61,15 @@ fn chosen<'a>(checks: &[&'a Check]) -> (Vec<Group<'a>>, String) {
 }
 
 /// d_D/θ against the angle.
-pub(super) fn ratios(studio: &Studio<'_>, checks: &[&Check]) -> Drawn {
+pub(super) fn ratios(report: &Report<'_>, checks: &[&Check]) -> Drawn {
     let (mut figure, (groups, remark)) = (ratio_axes(), chosen(checks));
     for Group { name, checks } in groups {
-        let (law, pair) = law_and_pair(studio, checks[0])?;
-        figure.push(
-            &name,
-            Style::Curve,
-            ratio_curve(&*law, &pair, studio.seed.named(&name))?,
-        );
+        let (law, pair) = law_and_pair(report, checks[0])?;
+        let seed = report.figure_seed().named(&name);
+        figure.curve(name, ratio_curve(&*law, &pair, seed)?);
     }
     if let Some(c) = checks[0].tightest.requirement.at_least {
-        let name = format!("c = {c}, {}", standing(checks[0]));
-        figure.push(
-            name,
-            Style::Bound,
-            [0.0, PI].map(|angle| Datum::new(angle, c)),
-        );
+        figure.level(format!("c = {c}, {}", standing(checks[0])), c, [0.0, PI]);
     }
     let caption = "u turns away from v in the plane of the worst pair found. The claim is that no curve falls below the dashed line. A sampled curve has a 95% band.";
     Ok((figure, caption.to_owned() + &remark))
@@ -92,16 +77,18 @@ pub(super) fn ratios(studio: &Studio<'_>, checks: &[&Check]) -> Drawn {
 
 /// The c₁ and the c₂ that `check` tested.
 pub(super) fn tested(check: &Check) -> Option<(f64, f64)> {
-    check
-        .tightest
-        .requirement
-        .at_most
-        .zip(check.witness["margin"].as_f64())
+    let c1 = check.tightest.requirement.at_most;
+    c1.zip(check.witness["margin"].as_f64())
+}
+
+fn find_c2(law: &dyn Law, c1: f64, seed: Seed) -> Result<Witnessed, Error> {
+    let goal = Goal::new(0.01, ERROR_RATE)?;
+    Ok(constants::find(law, Constant::c2(c1)?, seed, &goal)?)
 }
 
 /// c₂ against c₁. What it finds on laws that meet the assumptions goes into `witnessed`.
 pub(super) fn margins(
-    studio: &Studio<'_>,
+    report: &Report<'_>,
     checks: &[&Check],
     witnessed: &mut Vec<Witnessed>,
 ) -> Drawn {
@@ -109,104 +96,79 @@ pub(super) fn margins(
     let mut bound: Vec<(f64, f64)> = checks.iter().copied().filter_map(tested).collect();
     bound.sort_by(|a, b| a.0.total_cmp(&b.0));
     bound.dedup();
-    let own = bound
-        .iter()
-        .map(|point| point.0)
-        .filter(|c1| !C1_LADDER.contains(c1));
-    let ladder: Vec<f64> = own.chain(C1_LADDER).collect();
-    let (least_c1, goal) = (
-        ladder.iter().copied().fold(1.0, f64::min),
-        Goal::new(0.01, ERROR_RATE)?,
-    );
+    let mut ladder: Vec<f64> = bound.iter().map(|point| point.0).collect();
+    ladder.retain(|c1| !C1_LADDER.contains(c1));
+    ladder.extend(C1_LADDER);
+    let least_c1 = ladder.iter().copied().fold(1.0, f64::min);
     for Group { name, mut checks } in groups {
-        let (seed, mut found) = (studio.seed.named(&name), Vec::new());
-        let (law, pair) = law_and_pair(studio, checks[0])?;
+        let (seed, mut found) = (report.figure_seed().named(&name), Vec::new());
+        let (law, pair) = law_and_pair(report, checks[0])?;
         // Only where one known plane stands for all does a search need no draws.
         if law.exact_planes().is_empty() || !(law.dim() == 2 || law.is_rotation_invariant()) {
-            figure.push(
-                name,
-                Style::Curve,
-                margin_curve(&*law, &pair, least_c1, seed)?,
-            );
+            figure.curve(name, margin_curve(&*law, &pair, least_c1, seed)?);
             continue;
         }
         // The worst known law is another one for each c₁.
         checks.dedup_by_key(|check| check.witness.get("law").cloned());
         for check in checks {
-            let law = law_and_pair(studio, check)?.0;
+            let law = law_and_pair(report, check)?.0;
             for &c1 in &ladder {
-                found.push(constants::find(&*law, Constant::c2(c1)?, seed, &goal)?);
+                found.push(find_c2(&*law, c1, seed)?);
             }
         }
-        figure.push(name, Style::Curve, c2_curve(&found));
+        figure.curve(name, c2_curve(&found));
         witnessed.extend(found.into_iter().filter(|_| law.assumptions().are_met()));
     }
-    let (name, style) = match bound[..] {
-        [_] => (
-            format!("c₂ as checked, {}", standing(checks[0])),
-            Style::Curve,
-        ),
-        _ => (format!("ln(1/c₁), {}", standing(checks[0])), Style::Bound),
+    let (name, style) = match (bound.len(), standing(checks[0])) {
+        (1, whose) => (format!("c₂ as checked, {whose}"), Style::Curve),
+        (_, whose) => (format!("ln(1/c₁), {whose}"), Style::Bound),
     };
-    figure.push(
-        name,
-        style,
-        bound.iter().map(|&(c1, c2)| Datum::new(c1, c2)),
-    );
+    let points = bound.iter().map(|&(c1, c2)| Datum::new(c1, c2));
+    figure.push(name, style, points);
     let caption = "The band that the worst pair found needs, so a lower bound on c₂. The claim is that no curve lies above a c₂ that was checked, at its c₁. A sampled curve is for one pair, with a 95% band for c₁.";
     Ok((figure, caption.to_owned() + &remark))
 }
 
 /// The worst known law if it was checked, and otherwise the tightest, with its wedge and any band.
-pub(super) fn picture(studio: &Studio<'_>, checks: &[&Check]) -> Drawn {
-    let check = checks.iter().min_by(|a, b| {
-        let rank = |check: &Check| {
-            (
-                check.witness.get("law").is_none(),
-                tested(check).is_some_and(|(c1, _)| c1 != PICTURED_C1),
-            )
-        };
-        rank(a)
-            .cmp(&rank(b))
-            .then(a.tightest.slack.total_cmp(&b.tightest.slack))
-    });
-    let check = *check.unwrap_or(&checks[0]);
-    let ((law, mut pair), density) = (law_and_pair(studio, check)?, worst_law(check)?);
+pub(super) fn picture(report: &Report<'_>, checks: &[&Check]) -> Drawn {
+    let rank = |check: &Check| {
+        let is_other_c1 = tested(check).is_some_and(|(c1, _)| c1 != PICTURED_C1);
+        (
+            check.witness.get("law").is_none(),
+            is_other_c1,
+            check.tightest.slack,
+        )
+    };
+    let better = |best, &other| {
+        if rank(other) < rank(best) {
+            other
+        } else {
+            best
+        }
+    };
+    let check = checks.iter().fold(checks[0], better);
+    let ((law, mut pair), density) = (law_and_pair(report, check)?, worst_law(check)?);
     let (name, backdrop) = match &density {
         Some(density) => (WORST.to_owned(), Backdrop::Levels(density)),
-        None => (label(&*law), Backdrop::Draws(&*law, studio.seed)),
+        None => (
+            wording::law(&*law),
+            Backdrop::Draws(&*law, report.figure_seed()),
+        ),
     };
     let Some((c1, mut c2)) = tested(check) else {
         let caption = "u and v disagree in the wedge. Its mass per unit of angle is the tightest case of the check.";
-        return Ok((
-            wedge(
-                &format!("The tightest wedge: {name}"),
-                &backdrop,
-                &pair,
-                0.0,
-            ),
-            caption.to_owned(),
-        ));
+        let title = format!("The tightest wedge: {name}");
+        return Ok((wedge(&title, &backdrop, &pair, 0.0), caption.to_owned()));
     };
     let mut whose = "the c₂ that was checked";
     if density.is_some() && check.form.conjectured {
-        let found = constants::find(
-            &*law,
-            Constant::c2(c1)?,
-            studio.seed,
-            &Goal::new(0.01, ERROR_RATE)?,
-        )?;
-        (c2, pair, whose) = (
-            found.estimate.value,
-            found.witness,
-            "the least c₂ that this law allows",
-        );
+        let found = find_c2(&*law, c1, report.figure_seed())?;
+        (c2, pair) = (found.estimate.value, found.witness);
+        whose = "the least c₂ that this law allows";
     }
     let caption = format!(
         "u and v disagree in the wedge. The part of it outside the band must have a mass of at most {c1} times the angle. The band is drawn for {whose}."
     );
-    Ok((
-        wedge(&format!("Band and wedge: {name}"), &backdrop, &pair, c2),
-        caption,
-    ))
+    let title = format!("Band and wedge: {name}");
+    Ok((wedge(&title, &backdrop, &pair, c2), caption))
 }

@@ -23,19 +23,12 @@ pub(super) fn tighter(a: &Check, b: &Check) -> std::cmp::Ordering {
 
 /// The checks of each form, tightest first. Those with no expected verdict stand apart.
 pub(super) fn groups<'a>(checks: &[&'a Check]) -> Vec<Vec<&'a Check>> {
-    let key = |check: &'a Check| {
-        (
-            check.expected.is_none(),
-            check.form.kind,
-            &check.form.statement,
-        )
-    };
+    let key =
+        |Check { expected, form, .. }: &'a Check| (expected.is_none(), form.kind, &form.statement);
     let mut sorted = checks.to_vec();
     sorted.sort_by(|a, b| key(a).cmp(&key(b)).then(tighter(a, b)));
-    sorted
-        .chunk_by(|a, b| key(a) == key(b))
-        .map(<[_]>::to_vec)
-        .collect()
+    let groups = sorted.chunk_by(|a, b| key(a) == key(b));
+    groups.map(<[_]>::to_vec).collect()
 }
 
 fn verdict_word(verdict: Verdict) -> &'static str {
@@ -48,61 +41,34 @@ fn verdict_word(verdict: Verdict) -> &'static str {
 
 pub(super) fn row(group: &[&Check]) -> [String; 5] {
     let check @ Check { form, tightest, .. } = group[0];
-    let alike = group
-        .iter()
-        .filter(|other| other.verdict == check.verdict)
-        .count();
-    let mark = if form.searched && check.verdict == Verdict::Holds {
-        "*"
-    } else {
-        ""
-    };
-    let verdict = format!(
-        "{}{mark} {alike}/{}",
-        verdict_word(check.verdict),
-        group.len()
-    );
+    let alike = group.iter().filter(|other| other.verdict == check.verdict);
+    let holds = check.verdict == Verdict::Holds;
+    let mark = if form.searched && holds { "*" } else { "" };
+    let word = verdict_word(check.verdict);
+    let verdict = format!("{word}{mark} {}/{}", alike.count(), group.len());
     let slack = match tightest.slack {
-        _ if form.vacuous && check.verdict == Verdict::Holds => "vacuous".to_owned(),
+        _ if form.vacuous && holds => "vacuous".to_owned(),
         slack if (0.0..2e-5).contains(&slack) => "attained".to_owned(),
         slack if slack.abs() < 10.0 => format!("{}%", significant(100.0 * slack, 2)),
         slack => format!("{}×", significant(slack, 2)),
     };
     let place = format!("{} d={}, {}", check.distribution, check.dim, tightest.at);
-    [
-        form.statement.clone(),
-        verdict,
-        place,
-        wording::value(&check.tightest.estimate),
-        slack,
-    ]
+    let value = wording::value(&tightest.estimate);
+    [form.statement.clone(), verdict, place, value, slack]
 }
 
 /// A heading, and details under their names.
 pub(crate) fn failure(check: &Check) -> (String, Vec<(&'static str, String)>) {
-    let requirement = check.tightest.requirement;
+    let (case, requirement) = (&check.tightest, check.tightest.requirement);
     let bound = |bound: Option<f64>, word: &str, side: f64| {
-        bound.map(|bound| {
-            format!(
-                "{word} {}",
-                significant(bound + side * requirement.tolerance, 6)
-            )
-        })
+        let end = significant(bound? + side * requirement.tolerance, 6);
+        Some(format!("{word} {end}"))
     };
-    let bounds: Vec<String> = [
-        bound(requirement.at_least, "at least", -1.0),
-        bound(requirement.at_most, "at most", 1.0),
-    ]
-    .into_iter()
-    .flatten()
-    .collect();
-    let expected = check.expected.map_or("", verdict_word);
-    let measured = format!(
-        "{} at {}; it must be {}",
-        wording::value(&check.tightest.estimate),
-        check.tightest.at,
-        bounds.join(" and ")
-    );
+    let least = bound(requirement.at_least, "at least", -1.0);
+    let most = bound(requirement.at_most, "at most", 1.0);
+    let bounds = Vec::from_iter(least.into_iter().chain(most)).join(" and ");
+    let value = wording::value(&case.estimate);
+    let measured = format!("{value} at {}; it must be {bounds}", case.at);
     let mut details = vec![
         ("measured", measured),
         ("witness", wording::witness(&check.witness, 12)),
@@ -113,8 +79,7 @@ pub(crate) fn failure(check: &Check) -> (String, Vec<(&'static str, String)>) {
         details.push(("cause", cause.to_owned()));
     }
     let verdict = verdict_word(check.verdict);
-    (
-        format!("FAILED {}: {verdict}, expected {expected}", check.id),
-        details,
-    )
+    let expected = check.expected.map_or("", verdict_word);
+    let heading = format!("FAILED {}: {verdict}, expected {expected}", check.id);
+    (heading, details)
 }

@@ -3,7 +3,7 @@
 
 mod checks;
 
-use isotrope_claims::{Check, Claim, Form, Kind, Run};
+use isotrope_claims::{Check, Claim, Form, Kind, Run, Skipped};
 use isotrope_report::Table;
 
 pub(super) use checks::{COLUMNS, failure};
@@ -18,10 +18,8 @@ pub(super) fn report(
     seed: u64,
     reproduce: &dyn Fn(&Check) -> String,
 ) -> String {
-    let mut text: String = claims
-        .iter()
-        .map(|claim| Account::of(claim, run).text(reproduce))
-        .collect();
+    let accounts = claims.iter().map(|claim| Account::of(claim, run));
+    let mut text: String = accounts.map(|account| account.text(reproduce)).collect();
     let uses = |mark: fn(&Form) -> bool| run.checks.iter().any(|check| mark(&check.form));
     if uses(|form| form.searched) {
         text += "* Searched: \"holds\" means that no counterexample was found.\n";
@@ -34,25 +32,16 @@ pub(super) fn report(
 
 /// The whole run in one line.
 pub(super) fn tally(run: &Run, seed: u64) -> String {
-    let (total, failed) = (
-        run.checks.len(),
-        run.checks.iter().filter(|check| !check.passed()).count(),
-    );
-    let unjudged = run
-        .checks
-        .iter()
-        .filter(|check| check.expected.is_none())
-        .count();
-    let aside = if unjudged > 0 {
-        format!(", {unjudged} outside the assumptions")
-    } else {
-        String::new()
+    let count = |is: fn(&&Check) -> bool| run.checks.iter().filter(is).count();
+    let failed = count(|check| !check.passed());
+    let unjudged = count(|check| check.expected.is_none());
+    let passed = run.checks.len() - failed - unjudged;
+    let aside = match unjudged {
+        0 => String::new(),
+        _ => format!(", {unjudged} outside the assumptions"),
     };
     let word = if run.passed { "PASSED" } else { "FAILED" };
-    format!(
-        "{word}: {} as expected, {failed} not{aside} (seed {seed})",
-        total - failed - unjudged
-    )
+    format!("{word}: {passed} as expected, {failed} not{aside} (seed {seed})")
 }
 
 /// How a claim fared.
@@ -120,11 +109,8 @@ pub(super) struct Account<'a> {
 
 impl<'a> Account<'a> {
     pub fn of(claim: &'a Claim, run: &'a Run) -> Self {
-        let checks = run
-            .checks
-            .iter()
-            .filter(|check| check.claim == claim.id)
-            .collect();
+        let is_own = |check: &&Check| check.claim == claim.id;
+        let checks = run.checks.iter().filter(is_own).collect();
         Self { claim, checks, run }
     }
 
@@ -140,36 +126,25 @@ impl<'a> Account<'a> {
 
     /// A row for each form.
     pub fn rows(&self) -> Vec<(Standing, [String; 5])> {
-        groups(&self.checks)
-            .iter()
-            .map(|group| (Standing::of(group[0]), row(group)))
-            .collect()
+        let ranked = |group: Vec<&Check>| (Standing::of(group[0]), row(&group));
+        groups(&self.checks).into_iter().map(ranked).collect()
     }
 
     /// The findings, and then what was skipped, a line for each reason.
     pub fn remarks(&self) -> Vec<String> {
         let (run, id) = (self.run, self.claim.id);
-        let mut reasons: Vec<(&str, Vec<&str>)> = Vec::new();
-        for skipped in run.skipped.iter().filter(|skipped| skipped.claim == id) {
-            match reasons
-                .iter_mut()
-                .find(|(reason, _)| *reason == skipped.reason)
-            {
-                Some((_, ids)) => ids.push(&skipped.id),
-                None => reasons.push((&skipped.reason, vec![&skipped.id])),
-            }
-        }
-        let skipped = reasons
-            .into_iter()
-            .map(|(reason, ids)| match ids.len() - 1 {
-                0 => format!("skipped {}: {reason}", ids[0]),
-                others => format!("skipped {} and {others} more: {reason}", ids[0]),
-            });
         let findings = run.findings.iter().filter(|finding| finding.claim == id);
-        findings
-            .map(|finding| finding.text.clone())
-            .chain(skipped)
-            .collect()
+        let mut remarks: Vec<String> = findings.map(|finding| finding.text.clone()).collect();
+        let mut skipped: Vec<_> = run.skipped.iter().filter(|one| one.claim == id).collect();
+        while let Some(&Skipped { id, reason, .. }) = skipped.first() {
+            remarks.push(
+                match skipped.extract_if(.., |one| one.reason == *reason).count() - 1 {
+                    0 => format!("skipped {id}: {reason}"),
+                    others => format!("skipped {id} and {others} more: {reason}"),
+                },
+            );
+        }
+        remarks
     }
 
     /// The worst few failures, and a sentence on any others.
@@ -178,23 +153,15 @@ impl<'a> Account<'a> {
         failures.retain(|check| !check.passed());
         failures.sort_by(|a, b| tighter(a, b));
         let others = failures.split_off(failures.len().min(MAX_FAILURES)).len();
-        (
-            failures,
-            (others > 0).then(|| format!("{others} more failed; --json lists them all.")),
-        )
+        let more = (others > 0).then(|| format!("{others} more failed; --json lists them all."));
+        (failures, more)
     }
 
     fn text(&self, reproduce: &dyn Fn(&Check) -> String) -> String {
-        let Claim {
-            id,
-            title,
-            statement,
-            ..
-        } = self.claim;
-        let mut text = format!("{title} ({id}): {}\n  {statement}\n", self.outcome().word());
+        let (Claim { id, title, .. }, outcome) = (self.claim, self.outcome().word());
+        let mut text = format!("{title} ({id}): {outcome}\n  {}\n", self.claim.statement);
         if !self.checks.is_empty() {
-            let mut table = Table::default();
-            table.push(["kind"].into_iter().chain(COLUMNS));
+            let mut table = Table::new(["kind"].into_iter().chain(COLUMNS));
             for (standing, cells) in self.rows() {
                 table.push([standing.word().to_owned()].into_iter().chain(cells));
             }

@@ -1,5 +1,8 @@
 //! `isotrope learn`.
 
+mod data;
+mod text;
+
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -11,16 +14,16 @@ use isotrope_algorithms::{
 };
 use isotrope_numerics::{Seed, require};
 use isotrope_report::Table;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::learn_data::Data;
-use super::learn_text;
+use self::data::Data;
 use crate::arguments::count;
-use crate::figures::{Plot, learning};
-use crate::session::joined;
+use crate::figures::{Plot, PlotFile, learning};
+use crate::json::{joined, with_list};
 use crate::source::Source;
 use crate::target::{Chosen, Setting};
-use crate::{ERROR_RATE, Error, Session};
+use crate::{ERROR_RATE, Error, Session, wording};
 
 /// Run learners side by side on the same draws, and compare labels against error
 #[derive(Args)]
@@ -32,10 +35,10 @@ pub(crate) struct Learn {
     #[command(flatten)]
     setting: Setting,
     /// Show each learner this many points, once each
-    #[arg(long, value_name = "N", value_parser = count, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = count)]
     stream: Option<u64>,
     /// Let each learner choose among this many points
-    #[arg(long, value_name = "N", value_parser = count, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = count)]
     pool: Option<u64>,
     /// Make labels noisy, by one of the models below
     #[arg(long, value_name = "MODEL:X")]
@@ -50,68 +53,59 @@ pub(crate) struct Learn {
 
 /// How long runs go on, and how many there are.
 #[derive(Args)]
-pub(super) struct Effort {
+struct Effort {
     /// The most labels that a run may ask for [default: no limit, or with --data 300]
-    #[arg(long, value_name = "LABELS", value_parser = count, allow_hyphen_values = true)]
-    pub budget: Option<u64>,
+    #[arg(long, value_name = "LABELS", value_parser = count)]
+    budget: Option<u64>,
     /// Stop at this error: by the learner's own rule if it has one, and otherwise on measuring it
-    #[arg(long, value_name = "E", allow_hyphen_values = true)]
-    pub epsilon: Option<f64>,
+    #[arg(long, value_name = "E")]
+    epsilon: Option<f64>,
     /// The chance of failure that a learner's own rule allows
-    #[arg(long, value_name = "P", default_value_t = Accuracy::default().delta(), allow_hyphen_values = true)]
+    #[arg(long, value_name = "P", default_value_t = Accuracy::default().delta())]
     delta: f64,
     /// The number of independent trials
-    #[arg(long, value_name = "N", value_parser = count, default_value_t = Experiment::TRIALS as u64, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = Experiment::TRIALS as u64)]
     trials: u64,
 }
 
 impl Effort {
-    pub fn trials(&self) -> usize {
+    fn trials(&self) -> usize {
         usize::try_from(self.trials).unwrap_or(usize::MAX)
     }
 
-    pub fn progress(&self, recipes: &[Recipe], session: &Session) -> ProgressBar {
+    fn progress(&self, recipes: &[Recipe], session: &Session) -> ProgressBar {
         let bar = session.progress(self.trials.saturating_mul(recipes.len() as u64));
         bar.enable_steady_tick(Duration::from_millis(200));
         bar
     }
+}
 
-    pub fn summaries<D>(&self, runs: &[Run<D>]) -> Vec<Summary> {
-        runs.chunks(self.trials())
-            .map(|runs| Summary::of(runs, ERROR_RATE))
-            .collect()
-    }
+/// The summary of each learner, whose `trials` runs stand together.
+pub(super) fn summaries<D>(runs: &[Run<D>], trials: usize) -> Vec<Summary> {
+    let summary = |runs| Summary::of(runs, ERROR_RATE);
+    runs.chunks(trials).map(summary).collect()
 }
 
 /// What a comparison reports.
-pub(super) struct Outcome {
-    pub title: String,
-    pub settings: Value,
-    pub results: Value,
-    pub text: String,
-    pub summaries: Vec<Summary>,
+struct Outcome<R> {
+    title: String,
+    settings: Value,
+    results: Value,
+    text: String,
+    summaries: Vec<Summary>,
+    runs: Vec<R>,
 }
 
 fn after_help() -> String {
     let mut table = Table::default();
     for entry in LEARNERS {
         table.push([entry.name, entry.summary]);
-        if !entry.options.is_empty() {
-            table.push([
-                String::new(),
-                format!(
-                    "options, as in {}:{}: {}",
-                    entry.name,
-                    entry.options[0],
-                    entry.options.join(", ")
-                ),
-            ]);
+        if let Some(first) = entry.options.first() {
+            let (name, all) = (entry.name, entry.options.join(", "));
+            table.push(["", &format!("options, as in {name}:{first}: {all}")]);
         }
     }
-    let mut noises = Table::default();
-    Noise::MODELS
-        .iter()
-        .for_each(|model| noises.push([model.0, model.1]));
+    let noises = Table::from_iter(Noise::MODELS.iter().map(|model| [model.0, model.1]));
     format!(
         "Learners:\n{}\nNoise:\n{}\nWithout --target, each trial has a new random halfspace.\n\nExamples:\n  isotrope learn passive cal bayes --dist gaussian --dim 10 --pool 1e5 --budget 200\n  isotrope learn margin --dist cube --dim 100 --stream 1e12 --epsilon 1e-6\n  isotrope learn bayes --data mail.csv --label spam",
         table.text(2),
@@ -126,36 +120,35 @@ impl Learn {
         let baseline = self.data.data.as_ref().map(|_| "passive");
         for name in self.algorithms.iter().map(String::as_str).chain(baseline) {
             let recipe = Recipe::named(name)?;
-            if recipes
-                .iter()
-                .all(|earlier| earlier.name() != recipe.name())
-            {
+            if !recipes.iter().any(|other| other.name() == recipe.name()) {
                 recipes.push(recipe);
             }
         }
-        let (plot, effort) = (self.plot.open()?, &self.effort);
-        let outcome = match &self.data.data {
-            Some(path) => {
-                self.data
-                    .run(path, &self.setting.shape.reading, &recipes, effort, session)
-            }
-            None => self.on_law(&recipes, session),
-        }?;
-        plot.draw(|| Ok(vec![learning::curves(&outcome.title, &outcome.summaries)]))?;
-        let settings = json!({
-            "algorithms": recipes.iter().map(Recipe::name).collect::<Vec<_>>(),
-            "budget": effort.budget, "epsilon": effort.epsilon, "delta": effort.delta, "trials": effort.trials,
-        });
-        session.report(
-            "learn",
-            joined(settings, outcome.settings),
-            outcome.results,
-            &outcome.text,
-        )?;
-        Ok(ExitCode::SUCCESS)
+        let plot = self.plot.open()?;
+        match &self.data.data {
+            Some(path) => self.report(self.on_data(path, &recipes, session)?, plot, session),
+            None => self.report(self.on_law(&recipes, session)?, plot, session),
+        }
     }
 
-    fn on_law(&self, recipes: &[Recipe], session: &Session) -> Result<Outcome, Error> {
+    fn report(
+        &self,
+        outcome: Outcome<impl Serialize>,
+        plot: PlotFile,
+        session: &Session,
+    ) -> Result<ExitCode, Error> {
+        let (summaries, effort) = (&outcome.summaries, &self.effort);
+        plot.draw(|| Ok(vec![learning::curves(&outcome.title, summaries)]))?;
+        let settings = json!({
+            "algorithms": summaries.iter().map(|summary| &summary.algorithm).collect::<Vec<_>>(),
+            "budget": effort.budget, "epsilon": effort.epsilon, "delta": effort.delta, "trials": effort.trials,
+        });
+        let settings = joined(settings, outcome.settings);
+        let results = with_list(outcome.results, "runs", outcome.runs);
+        session.report("learn", settings, results, &outcome.text)
+    }
+
+    fn on_law(&self, recipes: &[Recipe], session: &Session) -> Result<Outcome<Run>, Error> {
         let (mut problem, source) = self.problem(session)?;
         if let Some(noise) = &self.noise {
             problem = problem.with_noise(Noise::named(noise)?)?;
@@ -170,23 +163,20 @@ impl Learn {
         };
         let bar = self.effort.progress(recipes, session);
         let runs = experiment.run(recipes, Seed::new(session.seed), &|| bar.inc(1))?;
-        let summaries = self.effort.summaries(&runs);
+        let summaries = summaries(&runs, experiment.trials);
         let mut outcome = Outcome {
             title: self.setting.class.clone(),
             settings: json!({
                 "class": self.setting.class, "target": self.setting.target,
                 "stream": self.stream, "pool": self.pool, "noise": self.noise,
             }),
-            results: if session.json {
-                json!({ "summaries": summaries, "runs": runs })
-            } else {
-                json!({})
-            },
-            text: learn_text::report(&experiment, self.noise.as_deref(), &summaries, &runs),
+            results: json!({ "summaries": summaries }),
+            text: text::report(&experiment, self.noise.as_deref(), &summaries, &runs),
             summaries,
+            runs,
         };
         if let Some(source) = source {
-            outcome.title = format!("{}, d = {}", source.law.name(), source.law.dim());
+            outcome.title = wording::law(&*source.law);
             outcome.settings = source.settings(outcome.settings);
             outcome.results = source.results(outcome.results);
             outcome.text.insert_str(0, &source.heading());
@@ -197,10 +187,8 @@ impl Learn {
     fn problem(&self, session: &Session) -> Result<(Problem, Option<Source>), Error> {
         let (source, class) = match self.setting.open(session)? {
             Chosen::Finite(named, target) => {
-                return Ok((
-                    Problem::finite(named.class)?.with_target(Hypothesis::Index(target))?,
-                    None,
-                ));
+                let problem = Problem::finite(named.class)?;
+                return Ok((problem.with_target(Hypothesis::Index(target))?, None));
             }
             Chosen::UnderLaw(source, class, _) => (source, class),
         };

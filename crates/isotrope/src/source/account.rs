@@ -1,0 +1,135 @@
+//! What the reader must know about a law, in words and as JSON.
+
+use isotrope_disagreement::capacity::least_radius;
+use isotrope_disagreement::search::Constant;
+use isotrope_report::significant;
+use isotrope_sampling::{ChainReport, Dropped, Split};
+use serde_json::{Value, json};
+
+use super::Source;
+use crate::json::joined;
+use crate::wording;
+
+/// What the rows of a data set can show.
+#[derive(serde::Serialize)]
+struct Resolution {
+    rows: u64,
+    scored_rows: u64,
+    least_angle: f64,
+    least_radius: Option<f64>,
+}
+
+impl Resolution {
+    fn remark(&self) -> String {
+        let (rows, scored, angle) = (
+            self.rows,
+            self.scored_rows,
+            significant(self.least_angle, 2),
+        );
+        let radii = match self.least_radius {
+            Some(radius) => format!("radii from {}", significant(radius, 2)),
+            None => "no radius".to_owned(),
+        };
+        format!(
+            "Of its {rows} rows, {scored} score what is found on the others. They resolve c at angles from {angle}, and {radii}"
+        )
+    }
+}
+
+impl Source {
+    fn dropped(&self, reason: Dropped) -> Vec<&str> {
+        let all = self.file.iter().flat_map(|file| &file.dropped);
+        let own = all.filter(|entry| entry.1 == reason);
+        own.map(|entry| &*self.columns[entry.0]).collect()
+    }
+
+    fn resolution(&self) -> Option<Resolution> {
+        let law = &*self.law;
+        Some(Resolution {
+            rows: law.row_count()?,
+            scored_rows: Split::of(law).score.row_count()?,
+            least_angle: Constant::C.least_angle_for_rows(law),
+            least_radius: Some(least_radius(law, &[])).filter(|&radius| radius < 0.5),
+        })
+    }
+
+    /// A sentence each.
+    pub fn remarks(&self) -> Vec<String> {
+        let (name, mut remarks) = (self.law.name(), Vec::new());
+        if let Some(file) = &self.file {
+            remarks.push(if self.reading.raw {
+                format!("{name} was left as it is (--raw)")
+            } else {
+                format!("{name} was centred and whitened")
+            });
+            for (reason, word) in [
+                (Dropped::Constant, "constant"),
+                (Dropped::Collinear, "collinear with earlier columns"),
+            ] {
+                let names = self.dropped(reason).join(", ");
+                if !names.is_empty() {
+                    remarks.push(format!("Dropped as {word}: {}", names.escape_debug()));
+                }
+            }
+            let (own, all) = (file.own_dim, file.written_dim());
+            if own < all {
+                remarks.push(format!(
+                    "It has dimension {own} within its {all} coordinates"
+                ));
+            }
+        }
+        remarks.extend(self.law.chains().into_iter().flat_map(chain_remarks));
+        remarks.extend(self.resolution().as_ref().map(Resolution::remark));
+        if !self.law.assumptions().are_met() {
+            remarks.push(format!("{name} is outside the assumptions of the theory"));
+        }
+        remarks
+    }
+
+    /// The first lines of a text report.
+    pub fn heading(&self) -> String {
+        let remarks = self.remarks().into_iter().map(|remark| remark + ".\n");
+        wording::law(&*self.law) + "\n" + &remarks.collect::<String>()
+    }
+
+    /// `settings`, after those that give this law again.
+    pub fn settings(&self, settings: Value) -> Value {
+        let law =
+            json!({ "dist": self.law.name(), "dim": self.law.dim(), "raw": self.reading.raw });
+        match self.file {
+            Some(_) => joined(self.reading.settings(law), settings),
+            None => joined(law, settings),
+        }
+    }
+
+    /// `results`, after what is known of this law.
+    pub fn results(&self, results: Value) -> Value {
+        let known = json!({
+            "assumptions_met": self.law.assumptions().are_met(),
+            "whitened": self.file.is_some() && !self.reading.raw,
+            "own_dim": self.file.as_ref().map_or(self.law.dim(), |file| file.own_dim),
+            "chains": self.law.chains(),
+            "resolution": self.resolution(),
+            "dropped": { "constant": self.dropped(Dropped::Constant), "collinear": self.dropped(Dropped::Collinear) },
+        });
+        joined(known, results)
+    }
+}
+
+fn chain_remarks(chains: ChainReport) -> Vec<String> {
+    let (mixing, anisotropy) = (chains.mixing, chains.anisotropy);
+    let mut remarks = vec![format!(
+        "Draws come from Markov chains ({}, thinned by {}): R-hat {:.3}, effective sample size {:.0} of {}",
+        chains.walk, chains.steps, mixing.r_hat, mixing.ess, mixing.draws
+    )];
+    if anisotropy.variance > 0.0 {
+        let [mean, variance] = [anisotropy.mean, anisotropy.variance].map(|x| significant(x, 2));
+        remarks.push(format!(
+            "In every direction the mean is within about {mean} of 0, and the variance within {variance} of 1"
+        ));
+    }
+    if !chains.mixed {
+        remarks.push("THE CHAINS HAVE NOT MIXED, so no interval can be trusted".to_owned());
+    }
+    remarks
+}

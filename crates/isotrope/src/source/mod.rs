@@ -1,0 +1,117 @@
+//! What `--dist` names: a built-in law, or a file.
+
+mod account;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::Args;
+use isotrope_formats::{
+    FileError, has_ending, is_data_file, read_density, read_features, read_polytope,
+};
+use isotrope_numerics::Seed;
+use isotrope_sampling::{Law, Prepared, catalogue};
+
+use crate::reading::Reading;
+use crate::{Error, Session};
+
+/// The help for `--dist`, from the catalogue.
+pub(crate) fn law_help(opening: &str) -> String {
+    format!(
+        "{opening}: {}, a density FILE.json, a polytope FILE.ine, or a data set FILE.csv, .tsv, .npy or .libsvm",
+        catalogue::names().collect::<Vec<_>>().join(", ")
+    )
+}
+
+/// The flags that go with `--dist`.
+#[derive(Args)]
+pub(crate) struct Shape {
+    /// The dimension, from 1 to 10000 [default: a file's own, else 2]
+    #[arg(long, value_name = "N")]
+    pub dim: Option<usize>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+/// One law, as the user asked for it.
+pub(crate) struct Source {
+    pub law: Arc<dyn Law>,
+    file: Option<Prepared>,
+    /// The names of a data set's columns.
+    columns: Vec<String>,
+    reading: Reading,
+}
+
+impl Shape {
+    pub fn open(&self, dist: &str, usual_dim: usize, session: &Session) -> Result<Source, Error> {
+        match Source::from_file(dist, &self.reading, self.dim.as_slice(), session)? {
+            Some(source) => Ok(source),
+            None => Ok(Source {
+                law: catalogue::build(dist, self.dim.unwrap_or(usual_dim))?,
+                file: None,
+                columns: Vec::new(),
+                reading: self.reading.clone(),
+            }),
+        }
+    }
+}
+
+impl Source {
+    /// The law in `dist`, if that is the name of a file. Its dimension must be all of `dims`.
+    pub fn from_file(
+        dist: &str,
+        reading: &Reading,
+        dims: &[usize],
+        session: &Session,
+    ) -> Result<Option<Self>, Error> {
+        let path = Path::new(dist);
+        // A shape such as gamma(2.5) has a dot too, but a digit after it.
+        let ending = path.extension().unwrap_or_default().to_string_lossy();
+        if !ending.starts_with(char::is_alphabetic) {
+            return Ok(None);
+        }
+        let (raw, seed, _spinner) = (reading.raw, Seed::new(session.seed), session.spinner());
+        let mut columns = Vec::new();
+        let file = if has_ending(path, &["json"]) {
+            Prepared::density(dist, &read_density(path)?, raw, seed)
+        } else if has_ending(path, &["ine", "ext"]) {
+            Prepared::density(dist, &read_polytope(path)?, raw, seed)
+        } else if is_data_file(path) {
+            let data = read_features(path, &reading.options())?;
+            columns = data.columns;
+            Prepared::data_set(dist, data.values, columns.len(), raw, seed)
+        } else {
+            let rule = "a law in a file must end in .json, .ine, .csv, .tsv, .npy or .libsvm";
+            return Err(FileError::reading(path, rule).into());
+        };
+        let file = file.map_err(|cause| FileError::reading(path, cause))?;
+        let own = file.law.dim();
+        if let Some(dim) = dims.iter().find(|&&dim| dim != own) {
+            return Err(format!("{dist} has dimension {own}, but --dim is {dim}").into());
+        }
+        Ok(Some(Self {
+            law: file.law.clone(),
+            file: Some(file),
+            columns,
+            reading: reading.clone(),
+        }))
+    }
+
+    /// The number of entries of a target.
+    pub fn written_dim(&self) -> usize {
+        let file = self.file.as_ref();
+        file.map_or(self.law.dim(), Prepared::written_dim)
+    }
+
+    /// The separator of the law for `w` in a file's own coordinates.
+    pub fn separator(&self, w: &[f64]) -> Result<Vec<f64>, Error> {
+        let (name, file) = (self.law.name(), self.file.as_ref());
+        let separator = file.map_or(w.to_vec(), |file| file.separator(w));
+        let is_zero = |w: &[f64]| w.iter().all(|&entry| entry == 0.0);
+        if is_zero(&separator) && !is_zero(w) {
+            let fault = format!("the target is constant on {name}, so it separates nothing");
+            return Err(format!("{fault}; give another --target").into());
+        }
+        Ok(separator)
+    }
+}
