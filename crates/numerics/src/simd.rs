@@ -99,7 +99,7 @@ pub fn update_both<A: Copy, B: Copy>(
 pub fn map<T: Copy>(values: &mut [T], f: impl Fn(T) -> T) {
     InstructionSet::best().run(
         #[inline(always)]
-        || values.iter_mut().for_each(|value| *value = f(*value)),
+        move || values.iter_mut().for_each(move |value| *value = f(*value)),
     );
 }
 

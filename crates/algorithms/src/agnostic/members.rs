@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use isotrope_disagreement::HypothesisClass;
 use isotrope_numerics::{Seed, simd};
 
-use crate::vector::{add_multiple, direction, sign};
+use crate::vector::{direction, sign};
 use crate::{Class, Hypothesis};
 
 /// A finite list of hypotheses, never empty.
@@ -87,30 +87,32 @@ impl Members {
 
     /// [`Class::margin`] at `x`, for each member.
     pub(crate) fn margins(&self, x: &[f64]) -> Vec<f64> {
+        if matches!(self.class, Class::Halfspaces) {
+            let terms = self
+                .columns
+                .iter()
+                .map(Vec::as_slice)
+                .zip(x.iter().copied());
+            return simd::sum_columns(&terms.collect::<Vec<_>>(), self.size(), |entry, at| {
+                entry * at
+            });
+        }
         let (mut margins, at) = (self.columns[0].clone(), x[0]);
         match &self.class {
-            Class::Halfspaces => {
-                simd::map(&mut margins, move |entry| entry * at);
-                self.columns
-                    .iter()
-                    .zip(x)
-                    .skip(1)
-                    .for_each(|(column, &at)| add_multiple(&mut margins, at, column));
-            }
-            Class::Thresholds => simd::map(&mut margins, move |t| at - t),
             Class::Intervals => simd::update(&mut margins, &self.columns[1], move |a, b| {
                 (at - a).min(b - at)
             }),
             Class::Finite(class) => simd::map(&mut margins, |index| {
                 sign(class.predict(&(index as usize), &(at as usize)))
             }),
+            _ => simd::map(&mut margins, move |t| at - t),
         }
         margins
     }
 
     /// The least of the members' `costs`, and the middle one of those that have it.
     pub(crate) fn best(&self, costs: &[f64]) -> (f64, Hypothesis) {
-        let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
+        let (least, _) = simd::extremes(costs);
         let tied: Vec<usize> = (0..self.size())
             .filter(|&index| costs[index] <= least)
             .collect();
