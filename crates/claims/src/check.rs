@@ -31,9 +31,6 @@ pub struct Form {
     pub kind: Kind,
     /// The statement.
     pub statement: String,
-    /// The end of the statement, as in `≤ 3`, for a bound that is worded apart from what it bounds.
-    #[serde(skip)]
-    pub bound: Option<&'static str>,
     /// Whether the bound is too weak to say anything in the range checked.
     pub vacuous: bool,
     /// Whether `holds` only means that no counterexample was found.
@@ -48,7 +45,6 @@ impl Form {
             name: name.into(),
             kind,
             statement: statement.into(),
-            bound: None,
             vacuous: false,
             searched: false,
             conjectured: false,
@@ -79,9 +75,8 @@ impl Form {
     }
 
     /// Ends the statement with `bound`.
-    pub(crate) fn bounded(mut self, bound: &'static str) -> Self {
+    pub(crate) fn bounded(mut self, bound: &str) -> Self {
         self.statement = format!("{} {bound}", self.statement);
-        self.bound = Some(bound);
         self
     }
 

@@ -41,19 +41,28 @@ pub fn find(
     seed: Seed,
     goal: &Goal<'_>,
 ) -> Result<Witnessed, GeometryError> {
-    Ok(find_each(law, &[constant], seed, goal)?.swap_remove(0))
+    Ok(find_each(law, &[constant], seed, goal, &|| {})?.swap_remove(0))
 }
 
 /// [`find`] for each of `constants`, with the same results. Their searches share their draws.
+///
+/// `progress` hears when the search ends, and when each score does.
 pub fn find_each(
     law: &dyn Law,
     constants: &[Constant],
     seed: Seed,
     goal: &Goal<'_>,
+    progress: &dyn Fn(),
 ) -> Result<Vec<Witnessed>, GeometryError> {
     let pairs = worst_pairs(law, constants, &[], seed.named("search"))?;
+    progress();
     let score = |(&constant, pair)| score(law, constant, pair, seed.named("score"), goal);
-    constants.iter().zip(pairs).map(score).collect()
+    constants
+        .iter()
+        .zip(pairs)
+        .map(score)
+        .inspect(|_| progress())
+        .collect()
 }
 
 /// The constant that one pair needs: exactly if its plane's marginal is known, else by sampling.

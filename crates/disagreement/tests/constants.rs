@@ -36,7 +36,8 @@ fn built_in(name: &str, dim: usize, constant: Constant) -> f64 {
 fn a_constant_does_not_depend_on_which_others_are_searched_for() {
     let law = DrawsOnly(catalogue::build("cube", 3).unwrap());
     let (seed, goal) = (Seed::new(1), Goal::new(0.05, 0.01).unwrap());
-    let together = constants::find_each(&law, &[Constant::C, c2(0.05)], seed, &goal).unwrap();
+    let together =
+        constants::find_each(&law, &[Constant::C, c2(0.05)], seed, &goal, &|| {}).unwrap();
     assert_eq!(
         together[1],
         constants::find(&law, c2(0.05), seed, &goal).unwrap()

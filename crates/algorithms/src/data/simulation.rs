@@ -72,6 +72,8 @@ fn error((pool, labels): &(Pool, Vec<bool>), w: &[f64]) -> f64 {
 impl<'a> Simulation<'a> {
     /// The usual budget.
     pub const BUDGET: u64 = 300;
+    /// The labels from which accuracy is averaged, unless the start is later.
+    pub const AVERAGED_FROM: u64 = 10;
 
     /// The usual trials and budget, on a random split of `data`.
     pub fn new(data: Labelled<'a>) -> Self {
@@ -230,7 +232,7 @@ impl<'a> Simulation<'a> {
         let epsilon = self
             .epsilon
             .unwrap_or(1.0 - 0.99 * (1.0 - deal.full_pool_error));
-        let averaged = self.start.max(10).min(budget)..=budget;
+        let averaged = self.start.max(Self::AVERAGED_FROM).min(budget)..=budget;
         let errors = averaged.clone().map(|labels| {
             curve
                 .get(labels as usize - 1)

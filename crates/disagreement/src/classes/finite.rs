@@ -1,6 +1,6 @@
 //! A finite class on finitely many weighted points, measured by enumeration.
 
-use isotrope_numerics::{Estimate, require};
+use isotrope_numerics::{Estimate, require, simd};
 
 use crate::class::{require_radius, theta_over};
 use crate::{Geometry, GeometryError, HypothesisClass, Theta};
@@ -84,9 +84,13 @@ impl FiniteClass {
         let (own, mut rhos) = (self.column(target)?, vec![f64::INFINITY; self.masses.len()]);
         for (hypothesis, column) in self.labels.iter().enumerate() {
             let distance = self.distance(&target, &hypothesis)?.value;
-            for ((rho, a), b) in rhos.iter_mut().zip(own).zip(column) {
-                *rho = if a != b { rho.min(distance) } else { *rho };
-            }
+            simd::update_from_two(&mut rhos, own, column, move |rho, a, b| {
+                if a != b {
+                    simd::lesser(distance, rho)
+                } else {
+                    rho
+                }
+            });
         }
         Ok(rhos)
     }
@@ -120,16 +124,21 @@ impl HypothesisClass for FiniteClass {
 
 impl Geometry for FiniteClass {
     fn distance(&self, a: &usize, b: &usize) -> Result<Estimate, GeometryError> {
-        let differing = self
-            .column(*a)?
-            .iter()
-            .zip(self.column(*b)?)
-            .zip(&self.masses)
-            .filter(|((a, b), _)| a != b);
-        let mut sum = Sum::default();
-        Ok(Estimate::closed_form(
-            differing.fold(0.0, |_, (_, &mass)| sum.add(mass)),
-        ))
+        // A short run is summed plainly, and loses no digit that matters.
+        const RUN: usize = 256;
+        let (a, b, mut sum) = (self.column(*a)?, self.column(*b)?, Sum::default());
+        for ((a, b), masses) in a
+            .chunks(RUN)
+            .zip(b.chunks(RUN))
+            .zip(self.masses.chunks(RUN))
+        {
+            let mut differs = [false; RUN];
+            simd::update_from_two(&mut differs, a, b, |_, a, b| a != b);
+            sum.add(simd::sum_pairs(masses, &differs, |mass, differs| {
+                mass * f64::from(differs)
+            }));
+        }
+        Ok(Estimate::closed_form(sum.total))
     }
 
     fn rho(&self, target: &usize, x: &usize) -> Result<Estimate, GeometryError> {

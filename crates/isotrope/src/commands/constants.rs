@@ -46,11 +46,11 @@ impl Constants {
             wanted.push(Constant::c2(c1)?);
         }
         let goal = Goal::new(self.precision, ERROR_RATE)?;
-        let (bar, mut found) = (session.progress(wanted.len() as u64), Vec::new());
-        for constant in bar.wrap_iter(wanted.into_iter()) {
-            let seed = Seed::new(session.seed).numbered(constant.c1().map_or(0, f64::to_bits));
-            found.push(constants::find(&*source.law, constant, seed, &goal)?);
-        }
+        let (bar, seed) = (
+            session.progress(wanted.len() as u64 + 1),
+            Seed::new(session.seed),
+        );
+        let found = constants::find_each(&*source.law, &wanted, seed, &goal, &|| bar.inc(1))?;
         drop(bar);
         plot.draw(|| wedges::of_constants(&*source.law, &found, session.seed))?;
         let settings = source.settings(json!({ "c1": self.c1, "precision": self.precision }));

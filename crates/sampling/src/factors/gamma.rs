@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use isotrope_numerics::elementary::ln;
 use isotrope_numerics::{Stream, require, simd};
 use rand::distr::Distribution;
 
@@ -40,7 +41,16 @@ impl Factor {
 
 /// Draws from the gamma law of scale 1, for a `shape` that the caller has checked to be positive.
 pub(crate) fn fill_gamma(shape: f64, stream: &mut Stream, out: &mut [f64]) {
-    if let Ok(gamma) = rand_distr::Gamma::new(shape, 1.0) {
+    if shape.fract() == 0.0 && shape <= 8.0 {
+        // A sum of exponential numbers takes one logarithm, and eight factors stay within its range.
+        let mut factors = vec![0.0; out.len()];
+        stream.fill_uniform(out);
+        for _ in 1..shape as u32 {
+            stream.fill_uniform(&mut factors);
+            simd::update(out, &factors, |product, u| product * u);
+        }
+        simd::map(out, |product| -ln(product));
+    } else if let Ok(gamma) = rand_distr::Gamma::new(shape, 1.0) {
         out.fill_with(|| gamma.sample(stream));
     }
 }

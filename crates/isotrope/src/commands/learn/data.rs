@@ -177,7 +177,7 @@ impl Learn {
                 Some(epsilon) => format!("a test error of {epsilon}"),
                 None => "99% of the accuracy that every label gives".to_owned(),
             },
-            start.max(10).min(budget).min(pool),
+            start.max(Simulation::AVERAGED_FROM).min(budget).min(pool),
         );
         let [test, test_labels] = [&flags.test, &flags.test_labels].map(json::path);
         Ok(Outcome {
