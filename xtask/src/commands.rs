@@ -162,6 +162,7 @@ pub fn table() -> Result<Table, Box<dyn Error>> {
         .chain(LEARNERS.iter().map(|entry| learn(entry.name)))
         .chain(JOBS.iter().map(|job| (job.0.to_owned(), job.1)));
     for (command, sizes) in jobs {
+        eprintln!("Timing {command}");
         let [small, usual, large] = sizes.map(|size| measure(&command, size, folder.path()));
         let (small, usual, large) = (small?, usual?, large?);
         table.push([

@@ -133,7 +133,16 @@ pub(crate) fn sampled(
     let (mut spacing, mut draws) = (3.0 * goal.precision(), 0);
     for round in 0..ROUNDS {
         let steps = |place: usize| place as f64 - (GRID - 1) as f64 / 2.0;
-        let margins = std::array::from_fn(|place| known.value * (steps(place) * spacing).exp());
+        let centre = if known.value > 0.0 {
+            known.value
+        } else {
+            known.upper.min(0.01)
+        };
+        let mut margins = std::array::from_fn(|place| centre * (steps(place) * spacing).exp());
+        // The pair may need no margin at all.
+        if known.lower == 0.0 && (round > 0 || known.value == 0.0) {
+            margins[0] = 0.0;
+        }
         // A margin that falls almost on c₂ cannot be decided.
         let is_decided =
             |ratios: &[Estimate]| ratios.iter().filter(|ratio| ratio.contains(c1)).count() <= 1;
@@ -152,8 +161,9 @@ pub(crate) fn sampled(
             ..narrowed(known, &margins, &tested, c1)
         };
         let is_bracketed = known.lower > 0.0 && known.upper < f64::MAX;
-        // A finer grid gains nothing once the draws have run out.
-        if is_precise(known) || (!is_decided(&tested) && known.upper < f64::MAX) {
+        // Once the draws run out, a finer grid gains nothing, nor a wider one that ends without hits.
+        let is_wide_enough = is_bracketed || (known.lower > 0.0 && tested[GRID - 1].value == 0.0);
+        if is_precise(known) || (!is_decided(&tested) && is_wide_enough) {
             break;
         }
         spacing = if is_bracketed {

@@ -76,6 +76,47 @@ fn a_sampled_margin_is_as_precise_as_asked_and_covers_the_exact_one() {
 }
 
 #[test]
+fn a_sampled_margin_keeps_its_lower_end_when_the_draws_run_out_or_it_is_near_zero() {
+    const DRAWS: u64 = 300_000;
+    let law = catalogue::build("cube", 2).unwrap();
+    let pair = Plane::new(&[1.0, 0.3], &[0.0, 1.0])
+        .unwrap()
+        .at(0.2)
+        .unwrap();
+    let score = |law: &dyn Law, constant, precision, seed| {
+        let goal = Goal::new(precision, 0.01).unwrap().at_most(DRAWS);
+        constants::score(law, constant, pair.clone(), Seed::new(seed), &goal)
+            .unwrap()
+            .estimate
+    };
+    let (draws_only, at_zero) = (
+        DrawsOnly(law.clone()),
+        score(&*law, Constant::C, 0.1, 0).value,
+    );
+    for (c1, precision, rounds) in [(0.01, 1e-4, 8), (1e-8, 0.005, 4), (1.1 * at_zero, 0.005, 3)] {
+        let truth = score(&*law, c2(c1), precision, 0).value;
+        for found in (1..=8).map(|seed| score(&draws_only, c2(c1), precision, seed)) {
+            assert!(
+                found.contains(truth) && found.lower >= 0.8 * truth,
+                "{c1}: {truth} {found:?}"
+            );
+            assert!(
+                found.sampling.unwrap().draws <= rounds * (DRAWS + 4096),
+                "{c1}: {found:?}"
+            );
+        }
+    }
+    for seed in 1..=8 {
+        let truth = score(&*law, c2(0.995 * at_zero), 0.005, 0).value;
+        let found = score(&draws_only, c2(0.995 * at_zero), 0.005, seed);
+        assert!(
+            found.contains(truth) && found.upper < 0.2,
+            "{truth} {found:?}"
+        );
+    }
+}
+
+#[test]
 fn planar_constants_match_their_closed_forms_to_seven_digits() {
     let mut truths = vec![
         ("gaussian", Constant::C, FRAC_1_PI),

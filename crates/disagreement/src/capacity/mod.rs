@@ -35,8 +35,6 @@ use whitening::Whitened;
 pub const MAX_DIM: usize = 2000;
 /// The least radius.
 pub const LEAST_RADIUS: f64 = 1e-9;
-/// The batches after which a run reports the interval that it has.
-const MAX_BATCHES: u64 = 4096;
 
 /// cap(r) where a formula gives it, for any target.
 ///
@@ -194,7 +192,7 @@ pub fn estimate(
     let affordable = (10.0 * rows)
         .max(40.0 * sampler.draws() as f64)
         .min((10 * MAX_COST / law.cost()) as f64) as u64;
-    let raw_goal = raw_goal.at_most(affordable.min(MAX_BATCHES * sampler.draws()));
+    let raw_goal = raw_goal.at_most(affordable.min(sampler.max_draws(goal.precision())));
     let values = vec![Values::Between(0.0, f64::INFINITY); 2 * radii.len()];
     let means = estimate_means(
         seed.named("score"),

@@ -17,6 +17,10 @@ const MAX_REFINED_DIM: usize = 128;
 /// The most numbers that the bases of one sample of fibres may hold.
 const MAX_BASE_ENTRIES: usize = 5_000_000;
 
+/// The most batches, and at a precision of 1% the most pairs of a point and a fibre in all of them.
+const MAX_BATCHES: u64 = 4096;
+const MAX_PAIRS: f64 = 4e9;
+
 pub(super) struct RhoSampler<'a> {
     boundary: Boundary<'a>,
     positions: Option<Positions>,
@@ -118,6 +122,13 @@ impl<'a> RhoSampler<'a> {
     /// The draws of one batch.
     pub fn draws(&self) -> u64 {
         self.boundary.draws(self.fibres)
+    }
+
+    /// The draws after which a run reports the interval that it has.
+    pub fn max_draws(&self, precision: f64) -> u64 {
+        let pairs = MAX_PAIRS * (0.01 / precision).max(1.0).powi(2);
+        let batches = pairs / (self.fibres * self.edges.len()) as f64;
+        (batches as u64).min(MAX_BATCHES) * self.draws()
     }
 
     /// Widens the estimate of a region's mass by what every batch could have missed: a far piece of
