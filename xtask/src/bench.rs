@@ -59,6 +59,10 @@ pub fn run(words: &[OsString]) -> Outcome {
         }
     }
     let is_wanted = |part: &str| parts.is_empty() || parts.contains(&part);
+    // These start this program again, so they come before `cargo bench` builds it anew.
+    if is_wanted("commands") {
+        println!("{}", commands::table()?.text(0));
+    }
     let peers = with_peers.then(Peers::install).transpose()?;
     let figures = |script: &str, job: Value| {
         peers
@@ -89,9 +93,6 @@ pub fn run(words: &[OsString]) -> Outcome {
             "\n{}",
             polytopes::table(&figures("polytope_peers.py", bodies.collect())?)?.text(0)
         );
-    }
-    if is_wanted("commands") {
-        println!("\n{}", commands::table()?.text(0));
     }
     if let Some(folder) = data {
         println!("\n{}", data::table(folder, peers.as_ref())?.text(0));
