@@ -121,6 +121,10 @@ fn measure(command: &str, size: usize, folder: &Path) -> Result<(f64, f64), Box<
         started.elapsed().as_secs_f64(),
         String::from_utf8(output.stderr)?,
     );
+    // Replacing a large file would add to the time of the next command.
+    if let Some((_, written)) = command.split_once("--out ") {
+        fs::remove_file(folder.join(written)).ok();
+    }
     if !output.status.success() {
         return Err(format!("{command}: {said}").into());
     }
