@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use isotrope_numerics::elementary::rounded_bits;
 use isotrope_numerics::{OutOfRange, Points, Stream, require, require_moderate, simd};
 use isotrope_sampling::{Law, Sampler};
 use rayon::prelude::*;
@@ -133,9 +134,9 @@ impl Pool {
             simd::map(&mut scales, |square| LENGTH / square.sqrt());
             let mut rounded = vec![0; block.count() * block.dim()];
             for (to, from) in rounded.chunks_mut(block.count()).zip(block.coordinates()) {
-                // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
-                let whole = |x: f64| (x + (3_u64 << 51) as f64).to_bits() as i16;
-                simd::update_from_two(to, from, &scales, |_, x, scale| whole(x * scale));
+                simd::update_from_two(to, from, &scales, |_, x, scale| {
+                    rounded_bits(x * scale) as i16
+                });
             }
             rounded
         };

@@ -68,6 +68,12 @@ pub(crate) fn map_ln(
     }
 }
 
+/// Bits whose lowest 51 are the whole number nearest to x, in two's complement, for |x| below 2⁵⁰.
+#[inline(always)]
+pub fn rounded_bits(x: f64) -> u64 {
+    (x + (3_u64 << 51) as f64).to_bits()
+}
+
 /// The sine and cosine of 2π(u − ½) for u in [0, 1], to an absolute error of 1e-14.
 #[inline(always)]
 pub(crate) fn sin_cos_of_turn(u: f64) -> (f64, f64) {

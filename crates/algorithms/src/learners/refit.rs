@@ -37,9 +37,7 @@ fn build(by_ratio: bool, options: &Options, task: &Task) -> Built {
         cone: Cone::new(task.dim),
         by_ratio,
         nearest,
-        live: (0..task.access.size() as u32)
-            .map(|item| (item, f32::INFINITY))
-            .collect(),
+        live: None,
     }))
 }
 
@@ -50,7 +48,7 @@ struct Refit {
     nearest: Option<usize>,
     /// The items not yet known to be decided, each with a bound on its smaller margin. More labels
     /// only lower that, so an item is weighed again only when the best has fallen as far.
-    live: Vec<(u32, f32)>,
+    live: Option<Vec<(u32, f32)>>,
 }
 
 /// A refit goes on until the margin is known to be below this share of what could win, so that its
@@ -128,7 +126,12 @@ impl Learner for Refit {
             is_disputed |= consider(self, item, f64::INFINITY) > 0.0;
         }
         if self.nearest.is_none() || !is_disputed {
-            let mut live = std::mem::take(&mut self.live);
+            let all = || {
+                (0..pool.size() as u32)
+                    .map(|item| (item, f32::INFINITY))
+                    .collect()
+            };
+            let mut live = self.live.take().unwrap_or_else(all);
             live.retain_mut(|(item, bound)| {
                 let exact = consider(self, *item as usize, (*bound).into());
                 if exact < f64::from(*bound) {
@@ -136,7 +139,7 @@ impl Learner for Refit {
                 }
                 exact > 0.0
             });
-            self.live = live;
+            self.live = Some(live);
         }
         supply.take(chosen.ok_or(Stop::Settled)?)
     }

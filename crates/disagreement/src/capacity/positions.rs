@@ -1,5 +1,7 @@
 //! The distribution function of the position on a fibre, as a table.
 
+use isotrope_numerics::elementary::rounded_bits;
+
 use super::fibres::Fibre;
 
 const CELLS: usize = 1 << 14;
@@ -51,8 +53,7 @@ impl Positions {
 
     #[inline(always)]
     fn line(&self, place: f64) -> [f64; 2] {
-        // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
-        self.lines[(place + (3_u64 << 51) as f64).to_bits() as usize % CELLS]
+        self.lines[rounded_bits(place) as usize % CELLS]
     }
 
     /// The distribution function and the density at σ, for |σ| below 2e15.
