@@ -1,10 +1,13 @@
 //! End-to-end tests of the `isotrope` program.
 
 mod bad_input;
+mod bodies;
 mod files;
+mod invariance;
 mod learn;
 mod manual;
 mod measure;
+mod prove;
 mod report;
 mod sample;
 mod verify;

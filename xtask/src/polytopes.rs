@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::time::Instant;
 
-use isotrope_numerics::{Mixing, Moments, Points, Seed};
+use isotrope_numerics::{Mixing, Moments, Points, Seed, linalg};
 use isotrope_report::{Table, significant};
 use isotrope_sampling::{DensityParts, Prepared, Wall};
 use nalgebra::{DMatrix, DVector};
@@ -29,7 +29,8 @@ pub fn bodies() -> [(&'static str, DensityParts, f64); 4] {
         f64::from(row == DIM) - f64::from(row == axis)
     });
     let sides = DVector::from_fn(DIM, |axis, _| 1e-3_f64.powf(axis as f64 / (DIM - 1) as f64));
-    let turned = &cube * DMatrix::from_diagonal(&sides) * random.rows(0, DIM).qr().q();
+    let turn = linalg::orthonormal_factor(random.rows(0, DIM).into()).expect("normals are finite");
+    let turned = &cube * DMatrix::from_diagonal(&sides) * turn;
     [
         ("cube", cube, 8.0),
         ("simplex", simplex, 11.0),

@@ -40,4 +40,7 @@ pub enum LearnError {
     /// A hypothesis belongs to another class.
     #[error("the hypothesis is not one of {0}")]
     WrongClass(&'static str),
+    /// The decomposition of a data set's correlations failed its check.
+    #[error("the principal axes of the columns could not be computed")]
+    NoAxes,
 }

@@ -50,14 +50,9 @@ pub(crate) fn at_worst_pair(
     if context.law.row_count().is_some() {
         let goal = Goal::new(0.01, 0.05)?;
         let found = constants::score(context.law, constant, pair, context.seed, &goal)?;
-        let Estimate {
-            value,
-            lower,
-            upper,
-            ..
-        } = found.estimate;
-        let found = json!({ "c1": found.c1, "angle": found.witness.angle(), "value": value, "lower": lower, "upper": upper });
-        Measured::add_to_witnesses(&mut checks, "constant", &found);
+        let mut summary = serde_json::to_value(found.estimate)?;
+        (summary["c1"], summary["angle"]) = (json!(found.c1), json!(found.witness.angle()));
+        Measured::add_to_witnesses(&mut checks, "constant", &summary);
     }
     Ok(checks)
 }
@@ -92,12 +87,8 @@ pub(crate) fn score(
     let scales = [1.0, stretch.powf(1.5), stretch.powf(-1.5)];
     let scales = &scales[..if stretch > 1.0 { 3 } else { 1 }];
     let allowed_for = |ratios: &[Estimate]| match *ratios {
-        [ratio, Estimate { lower, .. }, Estimate { upper, .. }] => {
-            let between = Estimate {
-                lower,
-                upper,
-                ..ratio
-            };
+        [ratio, wider, narrower] => {
+            let between = ratio.with_numbers(ratio.value, [wider.lower, narrower.upper]);
             between.widen_by_factor(stretch * anisotropy.shift())
         }
         _ => ratios[0],

@@ -1,7 +1,7 @@
 //! The margin c₂ that one pair needs: where its ratio, which falls as the margin grows, reaches c₁.
 
 use isotrope_numerics::solve::root;
-use isotrope_numerics::{Estimate, Goal, Sampling, Seed};
+use isotrope_numerics::{Estimate, Goal, Method, Sampling, Seed};
 use isotrope_sampling::{Law, Split};
 
 use crate::wedge::{self, Wedge};
@@ -59,28 +59,22 @@ pub(crate) fn repeatable(
     let rounding = tolerance.max(1e-9) * value;
     // Too few rows cannot show that any margin is enough.
     let upper = if has_rows && upper > 1e10 {
-        f64::MAX
+        f64::INFINITY
     } else {
         upper
     };
-    Some(
-        Estimate {
-            value,
-            lower: lower.min(value),
-            upper: upper.max(value),
-            ..template
-        }
-        .widen(rounding.min(lower.min(value)), rounding),
-    )
+    let found = template.with_numbers(value, [lower.min(value), upper.max(value)]);
+    Some(found.widen(rounding.min(found.lower), rounding))
 }
 
 /// c₂ lies above a margin whose ratio surely exceeds c₁, and below one whose ratio surely does not.
-fn narrowed(mut known: Estimate, margins: &[f64; GRID], ratios: &[Estimate], c1: f64) -> Estimate {
+fn narrowed(known: Estimate, margins: &[f64; GRID], ratios: &[Estimate], c1: f64) -> Estimate {
+    let [mut lower, mut upper] = [known.lower, known.upper];
     for (ratio, &margin) in ratios.iter().zip(margins) {
         if ratio.lower > c1 {
-            known.lower = known.lower.max(margin);
+            lower = lower.max(margin);
         } else if ratio.upper < c1 {
-            known.upper = known.upper.min(margin);
+            upper = upper.min(margin);
         }
     }
     // The logarithm of the ratio is about straight.
@@ -92,11 +86,8 @@ fn narrowed(mut known: Estimate, margins: &[f64; GRID], ratios: &[Estimate], c1:
     let share = Some(near / (near - far)).filter(|share| share.is_finite() && near > far);
     let share = share.unwrap_or(0.5 + 4.0 * beyond).clamp(-20.0, 20.0);
     let value = margins[after - 1] + (margins[after] - margins[after - 1]) * share;
-    known.value = value
-        .max(margins[0] / 2.0)
-        .max(known.lower)
-        .min(known.upper);
-    known
+    let value = value.max(margins[0] / 2.0).max(lower).min(upper);
+    known.with_numbers(value, [lower, upper])
 }
 
 /// Each round tests a grid of margins around the last guess, on fresh draws.
@@ -119,11 +110,8 @@ pub(crate) fn sampled(
         ratios(Split::of(law).climb, &[margin], seed.named("pilot"), &pilot)
             .map_or(0.0, |ratios| ratios[0].value)
     };
-    let mut known = Estimate {
-        lower: 0.0,
-        upper: f64::MAX,
-        ..Estimate::closed_form(margin_for(pilot, c1, 1e-3))
-    };
+    let guess = margin_for(pilot, c1, 1e-3);
+    let mut known = Estimate::new(guess, [0.0, f64::INFINITY], Method::MonteCarlo);
     let is_precise =
         |known: Estimate| known.upper == 0.0 || known.relative_error() <= goal.precision();
     let of_round = goal
@@ -151,16 +139,16 @@ pub(crate) fn sampled(
         });
         let tested = ratios(law, &margins, seed.numbered(round.into()), &of_round)?;
         draws += tested[0].sampling.map_or(0, |sampling| sampling.draws);
-        known = Estimate {
-            method: tested[0].method,
-            sampling: tested[0].sampling.map(|sampling| Sampling {
+        let found = narrowed(known, &margins, &tested, c1);
+        known = tested[0].with_numbers(found.value, [found.lower, found.upper]);
+        if let Some(sampling) = tested[0].sampling {
+            known = known.sampled(Sampling {
                 draws,
                 error_rate: goal.error_rate(),
                 ..sampling
-            }),
-            ..narrowed(known, &margins, &tested, c1)
-        };
-        let is_bracketed = known.lower > 0.0 && known.upper < f64::MAX;
+            });
+        }
+        let is_bracketed = known.lower > 0.0 && known.upper.is_finite();
         // Once the draws run out, a finer grid gains nothing, nor a wider one that ends without hits.
         let is_wide_enough = is_bracketed || (known.lower > 0.0 && tested[GRID - 1].value == 0.0);
         if is_precise(known) || (!is_decided(&tested) && is_wide_enough) {

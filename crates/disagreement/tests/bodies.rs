@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use isotrope_disagreement::search::Constant;
 use isotrope_disagreement::wedge::{Wedge, exact_ratios, sampled_ratios};
 use isotrope_disagreement::{Plane, capacity, constants};
-use isotrope_numerics::{Goal, Mixing, Moments, Points, Seed, Values, simd};
+use isotrope_numerics::{Goal, Mixing, Moments, Points, Seed, Values, linalg, simd};
 use isotrope_sampling::{
     DensityParts, Law, Piece, Prepared, Wall, catalogue, means_over, unit_vector,
 };
@@ -26,7 +26,7 @@ impl Sheared {
             Seed::new(7)
                 .stream(block)
                 .fill_normal(matrix.as_mut_slice());
-            matrix.qr().q()
+            linalg::orthonormal_factor(matrix).unwrap()
         });
         let axes = DVector::from_fn(dim, |axis, _| {
             longest.powf(-(axis as f64) / (dim - 1) as f64)
@@ -175,9 +175,12 @@ fn the_stated_anisotropy_bounds_the_true_one_and_is_not_far_above_it() {
         let rows = DMatrix::from_fn(dim, dim, |row, column| {
             body.separator(&unit_vector(dim, [row]))[column]
         });
-        let error = (rows.tr_mul(&rows).try_inverse().unwrap() - DMatrix::identity(dim, dim))
-            .symmetric_eigenvalues()
-            .amax();
+        let error = linalg::symmetric_eigen(
+            rows.tr_mul(&rows).try_inverse().unwrap() - DMatrix::identity(dim, dim),
+        )
+        .unwrap()
+        .eigenvalues
+        .amax();
         let stated = body.law().anisotropy().variance;
         assert!(
             error < stated && stated < 4.0 * error && stated < 0.01,

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use isotrope_disagreement::{Geometry, Halfspaces, capacity};
-use isotrope_numerics::{Goal, Points, Seed, simd};
+use isotrope_numerics::{Goal, Points, Seed, linalg, simd};
 use isotrope_sampling::{Law, LinearImage, catalogue, unit_vector};
 use nalgebra::{DMatrix, DVector, Vector3};
 use rayon::prelude::*;
@@ -26,11 +26,8 @@ fn a_sheared_law_has_the_capacity_of_the_original() {
         let mut shear = DMatrix::zeros(dim, dim);
         Seed::new(2).stream(0).fill_normal(shear.as_mut_slice());
         shear.row_mut(0).scale_mut(1e9);
-        let target = shear
-            .transpose()
-            .lu()
-            .solve(&DVector::from_vec(unit_vector(dim, [0])))
-            .unwrap();
+        let target =
+            linalg::inverse(shear.transpose()).unwrap() * DVector::from_vec(unit_vector(dim, [0]));
         let sheared = LinearImage::new(&*law, &shear).unwrap();
         let sampled = capacity::estimate(
             &sheared,

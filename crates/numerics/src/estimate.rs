@@ -1,6 +1,6 @@
 //! A number with its uncertainty and its method.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// How a number was obtained.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -52,13 +52,20 @@ pub struct Sampling {
 }
 
 /// A number, an interval around it, and where they come from.
+///
+/// It never holds NaN: its fields can be read but not set, and [`Estimate::new`] makes every one. An
+/// absent end is infinite. JSON has no infinity, so there it is spelled as the greatest finite number.
+#[readonly::make]
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Estimate {
     /// The best single value.
+    #[serde(serialize_with = "nearest_finite")]
     pub value: f64,
     /// The lower end of the interval.
+    #[serde(serialize_with = "nearest_finite")]
     pub lower: f64,
     /// The upper end of the interval.
+    #[serde(serialize_with = "nearest_finite")]
     pub upper: f64,
     /// How it was obtained.
     pub method: Method,
@@ -69,18 +76,43 @@ pub struct Estimate {
     pub sampling: Option<Sampling>,
 }
 
+fn nearest_finite<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(number.clamp(f64::MIN, f64::MAX))
+}
+
 impl Estimate {
-    /// `value` ± `error`.
-    pub fn with_error(value: f64, error: f64, method: Method) -> Self {
-        let (lower, upper) = (value - error, value + error);
+    /// `value` in [`lower`, `upper`]. An end that is NaN is absent. A value that is NaN leaves nothing
+    /// known: the estimate is then 0 with neither end, which decides no check.
+    ///
+    /// ```
+    /// use isotrope_numerics::{Estimate, Method};
+    ///
+    /// let unknown = Estimate::new(f64::NAN, [0.0, 1.0], Method::MonteCarlo);
+    /// assert_eq!([unknown.lower, unknown.upper], [f64::NEG_INFINITY, f64::INFINITY]);
+    /// ```
+    ///
+    /// ```compile_fail
+    /// let mut estimate = isotrope_numerics::Estimate::closed_form(1.0);
+    /// estimate.value = f64::NAN;
+    /// ```
+    pub fn new(value: f64, [lower, upper]: [f64; 2], method: Method) -> Self {
+        if value.is_nan() {
+            return Self::new(0.0, [f64::NAN; 2], method);
+        }
         Self {
             value,
-            lower,
-            upper,
+            // `max` and `min` pass over a NaN.
+            lower: lower.max(f64::NEG_INFINITY),
+            upper: upper.min(f64::INFINITY),
             method,
             bound: Bound::TwoSided,
             sampling: None,
         }
+    }
+
+    /// `value` ± `error`.
+    pub fn with_error(value: f64, error: f64, method: Method) -> Self {
+        Self::new(value, [value - error, value + error], method)
     }
 
     /// The value of a formula, with a relative 1e-11 allowed for rounding.
@@ -93,33 +125,42 @@ impl Estimate {
         Self::with_error(value, error, Method::ClosedForm)
     }
 
-    /// The estimate of f(quantity), for a monotone `f`.
-    pub fn map(self, f: impl Fn(f64) -> f64) -> Self {
-        let (a, b) = (f(self.lower), f(self.upper));
+    /// Other numbers, from the same method and the same draws.
+    pub fn with_numbers(self, value: f64, ends: [f64; 2]) -> Self {
         Self {
-            value: f(self.value),
-            lower: a.min(b),
-            upper: a.max(b),
+            bound: self.bound,
+            sampling: self.sampling,
+            ..Self::new(value, ends, self.method)
+        }
+    }
+
+    /// The same numbers, as the outcome of `sampling`.
+    pub fn sampled(self, sampling: Sampling) -> Self {
+        Self {
+            method: Method::MonteCarlo,
+            sampling: Some(sampling),
             ..self
         }
+    }
+
+    /// The estimate of f(quantity), for a monotone `f`. Where `f` is NaN at an end, both are absent.
+    pub fn map(self, f: impl Fn(f64) -> f64) -> Self {
+        let ends = match [f(self.lower), f(self.upper)] {
+            [a, b] if a <= b => [a, b],
+            [a, b] if b < a => [b, a],
+            _ => [f64::NAN; 2],
+        };
+        self.with_numbers(f(self.value), ends)
     }
 
     /// The same value, in an interval that reaches further down and up.
     pub fn widen(self, down: f64, up: f64) -> Self {
-        Self {
-            lower: self.lower - down,
-            upper: self.upper + up,
-            ..self
-        }
+        self.with_numbers(self.value, [self.lower - down, self.upper + up])
     }
 
     /// The same value, which is not negative, in an interval whose ends move out by a `factor`.
     pub fn widen_by_factor(self, factor: f64) -> Self {
-        Self {
-            lower: self.lower / factor,
-            upper: (self.upper * factor).min(f64::MAX),
-            ..self
-        }
+        self.with_numbers(self.value, [self.lower / factor, self.upper * factor])
     }
 
     /// The same numbers, as the score of a witness.
@@ -156,13 +197,11 @@ impl std::ops::Add for Estimate {
             }),
             (a, b) => a.or(b),
         };
+        let ends = [self.lower + other.lower, self.upper + other.upper];
         Self {
-            value: self.value + other.value,
-            lower: self.lower + other.lower,
-            upper: self.upper + other.upper,
             method: self.method.max(other.method),
-            bound: self.bound,
             sampling,
+            ..self.with_numbers(self.value + other.value, ends)
         }
     }
 }

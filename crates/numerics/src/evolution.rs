@@ -35,7 +35,7 @@ pub fn evolve(
     let mut covariance = DMatrix::<f64>::identity(dim, dim);
     let (mut step_path, mut path) = (DVector::zeros(dim), DVector::zeros(dim));
     for _ in 0..evaluations / population {
-        let Some(shape) = covariance.clone().cholesky() else {
+        let Some(shape) = crate::linalg::cholesky(covariance.clone()) else {
             break;
         };
         let mut normals = DMatrix::zeros(dim, population);

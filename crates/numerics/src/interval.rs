@@ -4,7 +4,7 @@ use libm::lgamma;
 use statrs::function::beta::beta_reg;
 
 use crate::solve::root;
-use crate::{Bound, Estimate, IntervalKind, Method, Mixing, Moments, Sampling, Tally};
+use crate::{Estimate, IntervalKind, Method, Mixing, Moments, Sampling, Tally};
 
 /// How the draws of a run depend on each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,12 +63,19 @@ pub fn interval(
         draws.spread *= rows as f64 / draws.count as f64;
         draws.count = rows;
     }
+    if draws.mean.is_nan() {
+        return Estimate::new(f64::NAN, [f64::NAN; 2], Method::MonteCarlo);
+    }
     let (least, most) = match values {
         Values::Indicator => (0.0, 1.0),
         Values::Between(least, most) => (least, most),
     };
     let around = |arm: f64| (draws.mean - arm, draws.mean + arm);
     let (kind, (lower, upper)) = match (dependence, values) {
+        (Dependence::Batches, _) if tally.blocks.is_constant() => (
+            IntervalKind::ClopperPearson,
+            around_constant(&tally.blocks, [least, most], rate_now),
+        ),
         (Dependence::Batches, _) => (
             IntervalKind::BatchMeans,
             around(student_arm(&tally.blocks, rate_now)),
@@ -94,21 +101,19 @@ pub fn interval(
             (IntervalKind::Bernstein, (lower, upper))
         }
     };
-    Estimate {
-        value: draws.mean,
-        lower: lower.max(least).min(draws.mean),
-        upper: upper.min(most).max(draws.mean),
-        method: Method::MonteCarlo,
-        bound: Bound::TwoSided,
-        sampling: Some(Sampling {
-            interval: kind,
-            draws: tally.draws.count,
-            error_rate,
-        }),
-    }
+    let ends = [
+        lower.max(least).min(draws.mean),
+        upper.min(most).max(draws.mean),
+    ];
+    Estimate::new(draws.mean, ends, Method::MonteCarlo).sampled(Sampling {
+        interval: kind,
+        draws: tally.draws.count,
+        error_rate,
+    })
 }
 
-/// The mean of independent `trials`, each within `range`, with Student's interval.
+/// The mean of independent `trials`, each within `range`, with Student's interval. If they all
+/// agree, the interval allows for as many others as they could have missed, anywhere in the range.
 pub fn mean_of_trials(trials: &[f64], range: (f64, f64), error_rate: f64) -> Estimate {
     let mut tally = Tally::default();
     for &trial in trials {
@@ -135,18 +140,17 @@ pub fn median_of_trials(trials: &[f64], range: (f64, f64), error_rate: f64) -> E
     let rank = ranks.partition_point(|&k| {
         ln_binomial_tail((count + 1 - k) as f64, count as f64, 0.5) <= (error_rate / 2.0).ln()
     });
-    Estimate {
-        value: sorted[count.div_ceil(2)].midpoint(sorted[count / 2 + 1]),
-        lower: sorted[rank],
-        upper: sorted[count + 1 - rank],
-        method: Method::MonteCarlo,
-        bound: Bound::TwoSided,
-        sampling: Some(Sampling {
-            interval: IntervalKind::OrderStatistics,
-            draws: count as u64,
-            error_rate,
-        }),
-    }
+    let median = if trials.iter().any(|trial| trial.is_nan()) {
+        f64::NAN
+    } else {
+        sorted[count.div_ceil(2)].midpoint(sorted[count / 2 + 1])
+    };
+    let ends = [sorted[rank], sorted[count + 1 - rank]];
+    Estimate::new(median, ends, Method::MonteCarlo).sampled(Sampling {
+        interval: IntervalKind::OrderStatistics,
+        draws: count as u64,
+        error_rate,
+    })
 }
 
 fn clopper_pearson(draws: &Moments, error_rate: f64) -> (f64, f64) {
@@ -271,19 +275,27 @@ fn chain_arm(tally: &Tally, [from, to]: [f64; 2], error_rate: f64) -> f64 {
     } else {
         room
     };
-    let seen = if tally.blocks.spread > 0.0 {
-        student_arm(&tally.blocks, error_rate)
-    } else {
+    let seen = if tally.blocks.is_constant() {
         0.0
+    } else {
+        student_arm(&tally.blocks, error_rate)
     };
     seen.hypot(missed * reach)
 }
 
-/// The half-width of Student's interval. Blocks that all agree have shown nothing of their spread.
+/// The interval for independent blocks that all agree, and so show nothing of their spread.
+///
+/// If a share p of all blocks lay above these n, they would all have missed it with chance (1 − p)ⁿ.
+/// So p is at most Clopper and Pearson's limit for no hits, and at worst that share lies at the end
+/// of the range. The same holds below.
+fn around_constant(blocks: &Moments, ends: [f64; 2], error_rate: f64) -> (f64, f64) {
+    let missed = -((error_rate / 2.0).ln() / blocks.count as f64).exp_m1();
+    ends.map(|end| blocks.mean + missed * (end - blocks.mean))
+        .into()
+}
+
+/// The half-width of Student's interval, for blocks that differ.
 fn student_arm(blocks: &Moments, error_rate: f64) -> f64 {
-    if blocks.count < 2 || blocks.spread == 0.0 {
-        return f64::INFINITY;
-    }
     // Fewer degrees of freedom only widen the interval, and keep `beta_reg` accurate.
     let freedom = (blocks.count - 1).min(200) as f64;
     let two_tails = |t: f64| beta_reg(freedom / 2.0, 0.5, freedom / (freedom + t * t));

@@ -1,5 +1,5 @@
 //! Seeds and streams, the parallel Monte Carlo driver, estimates with intervals, SIMD kernels,
-//! quadrature and small solvers.
+//! checked decompositions, quadrature and small solvers.
 //!
 //! ```
 //! use isotrope_numerics::{Dependence, Goal, Moments, Seed, Values, estimate_means};
@@ -22,6 +22,7 @@ mod estimate;
 pub mod evolution;
 mod goal;
 mod interval;
+pub mod linalg;
 mod mixing;
 mod moments;
 mod points;

@@ -47,6 +47,11 @@ impl Moments {
         self.count = count;
     }
 
+    /// Whether the values agree, but for rounding.
+    pub(crate) fn is_constant(&self) -> bool {
+        self.spread <= self.count as f64 * (1e-14 * self.mean).powi(2)
+    }
+
     /// The standard error of the mean, were the values independent.
     pub fn standard_error(&self) -> f64 {
         let count = self.count as f64;

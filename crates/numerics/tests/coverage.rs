@@ -122,13 +122,11 @@ fn dependent_draws_are_covered_as_a_chain_and_missed_as_independent() {
 }
 
 #[test]
-fn batches_without_hits_prove_nothing() {
+fn batches_without_hits_count_as_one_draw_each() {
     let mut tally = Tally::default();
     (0..100).for_each(|_| tally.push(Moments::of_hits(0, 1000)));
-    assert_eq!(
-        interval(&tally, Dependence::Batches, Values::Indicator, 0.05, None).upper,
-        1.0
-    );
+    let found = interval(&tally, Dependence::Batches, Values::Indicator, 0.05, None);
+    assert!((found.upper - binomial(0, 100, 0.05).upper).abs() < 1e-9);
 }
 
 #[test]

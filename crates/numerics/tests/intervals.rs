@@ -1,7 +1,8 @@
 //! Each interval against its definition, solved a second way.
 
 use isotrope_numerics::{
-    Dependence, Estimate, Look, Moments, Tally, Values, interval, mean_of_trials, median_of_trials,
+    Dependence, Estimate, Look, Method, Moments, Tally, Values, interval, mean_of_trials,
+    median_of_trials,
 };
 use statrs::distribution::{Beta, Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
@@ -82,8 +83,62 @@ fn trials_have_students_interval_and_the_order_statistics_of_a_binomial_law() {
             [rank, middle, 2.0 * middle - rank]
         );
     }
-    for alike in [&[3.0][..], &[3.0; 9]] {
-        assert_ends(mean_of_trials(alike, (0.0, 9.0), 0.05), [0.0, 9.0]);
+}
+
+#[test]
+fn trials_that_agree_get_the_binomial_limit_for_no_hits() {
+    for count in [1, 9, 500] {
+        // Rounding alone is no spread.
+        let alike: Vec<f64> = (0..count).map(|k| [0.3, 0.1 + 0.2][k % 2]).collect();
+        let missed = Beta::new(1.0, count as f64).unwrap().inverse_cdf(0.975);
+        assert_ends(
+            mean_of_trials(&alike, (0.0, 9.0), 0.05),
+            [0.3 * (1.0 - missed), 0.3 + 8.7 * missed],
+        );
+        let unbounded = mean_of_trials(&alike, (0.3, f64::INFINITY), 0.05);
+        assert!(unbounded.lower > 0.299 && unbounded.upper == f64::INFINITY);
+    }
+    let fixed = mean_of_trials(&[7.0; 3], (7.0, 7.0), 0.05);
+    assert_eq!([fixed.lower, fixed.upper], [7.0; 2]);
+}
+
+#[test]
+fn no_numbers_put_a_nan_in_an_estimate() {
+    let odd = [
+        0.0,
+        -1.0,
+        1.0,
+        f64::MAX,
+        f64::INFINITY,
+        -f64::INFINITY,
+        f64::NAN,
+    ];
+    for (a, b) in odd.into_iter().flat_map(|a| odd.map(|b| (a, b))) {
+        let made = Estimate::with_error(a, b.abs(), Method::Quadrature);
+        let whole = (f64::NEG_INFINITY, f64::INFINITY);
+        let [mean, median] =
+            [mean_of_trials, median_of_trials].map(|of| of(&[a, b, a], whole, 0.05));
+        for estimate in [
+            made,
+            made + Estimate::closed_form(b),
+            made.map(|x| x * b),
+            made.map(f64::ln),
+            made.widen(a, b),
+            made.widen_by_factor(b),
+            mean,
+            median,
+        ] {
+            let numbers = [estimate.value, estimate.lower, estimate.upper];
+            assert!(
+                !numbers.iter().any(|x| x.is_nan()),
+                "{a}, {b}: {estimate:?}"
+            );
+        }
+    }
+    // One trial that is NaN leaves nothing known, whatever the range.
+    for of in [mean_of_trials, median_of_trials] {
+        let unknown = of(&[0.5, 0.4, f64::NAN, 0.5, 0.6, 0.5, 0.4], (0.0, 1.0), 0.05);
+        assert!(unknown.contains(-1e300) && unknown.contains(1e300));
     }
 }
 

@@ -43,12 +43,21 @@ fn rounded_towards(sign: f64, number: f64, digits: usize) -> String {
 }
 
 /// `value [lower, upper]`, with the ends rounded outwards at the second digit of the width. If the
-/// interval is too narrow to show in seven digits, the value alone. The greatest finite number
-/// stands for no upper end, since JSON has no infinity.
+/// interval is too narrow to show in seven digits, the value alone. An absent end is infinite.
 pub fn measurement(value: f64, lower: f64, upper: f64) -> String {
     let width = upper - lower;
-    if upper == f64::MAX {
-        return format!("{} [{}, ∞)", significant(value, 3), significant(lower, 3));
+    if width == f64::INFINITY {
+        let from = lower
+            .is_finite()
+            .then(|| format!("[{}", rounded_down(lower, 3)));
+        let to = upper
+            .is_finite()
+            .then(|| format!("{}]", rounded_up(upper, 3)));
+        let (from, to) = (
+            from.as_deref().unwrap_or("(−∞"),
+            to.as_deref().unwrap_or("∞)"),
+        );
+        return format!("{} {from}, {to}", significant(value, 3));
     }
     if width <= 1e-7 * value.abs() || width < 1e-15 || !width.is_finite() {
         return significant(value, 7);
@@ -73,6 +82,8 @@ mod tests {
             measurement(17.4567, 17.3219, 17.5811),
             "17.46 [17.32, 17.59]"
         );
+        assert_eq!(measurement(2.0, 1.239, f64::INFINITY), "2 [1.23, ∞)");
+        assert_eq!(measurement(0.0, -f64::INFINITY, f64::INFINITY), "0 (−∞, ∞)");
         assert_eq!(measurement(0.0, 0.0, 1.234e-4), "0 [0, 1.3e-4]");
         assert_eq!(
             measurement(2.766_218_04, 2.766_218_03, 2.766_218_05),

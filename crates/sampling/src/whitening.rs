@@ -1,6 +1,6 @@
 //! Means and covariances of draws, and the matrices that whiten them.
 
-use isotrope_numerics::{Points, simd};
+use isotrope_numerics::{Points, linalg, simd};
 use nalgebra::{DMatrix, DVector};
 
 /// The sums of x and of x·xᵀ over some points.
@@ -62,12 +62,7 @@ impl Spread {
 
 /// The lower triangular W with W·`moments`·Wᵀ = I, if they are positive definite.
 pub fn inverse_root(moments: &DMatrix<f64>) -> Option<DMatrix<f64>> {
-    let identity = DMatrix::identity(moments.nrows(), moments.nrows());
-    moments
-        .clone()
-        .cholesky()?
-        .l()
-        .solve_lower_triangular(&identity)
+    linalg::lower_inverse(&linalg::cholesky(moments.clone())?.unpack())
 }
 
 /// The orthogonal Q of a square matrix P·Q with P symmetric and positive. If x = G·z for an
@@ -77,7 +72,7 @@ pub fn inverse_root(moments: &DMatrix<f64>) -> Option<DMatrix<f64>> {
 pub(crate) fn rotation_part(mut matrix: DMatrix<f64>) -> Option<DMatrix<f64>> {
     matrix /= matrix.amax();
     for _ in 0..40 {
-        let inverse = matrix.clone().lu().try_inverse()?.transpose();
+        let inverse = linalg::inverse(matrix.clone())?.transpose();
         let scale = (inverse.norm() / matrix.norm()).sqrt();
         let is_near = (&matrix - &inverse).norm() < 1e-7;
         matrix = (matrix * scale + inverse / scale) / 2.0;

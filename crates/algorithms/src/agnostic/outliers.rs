@@ -1,5 +1,6 @@
 //! Soft outlier removal: weights under which no direction has a large second moment.
 
+use isotrope_numerics::linalg;
 use nalgebra::{DMatrix, DVector};
 
 /// Weights q in [0, 1] for `points`, such that the mean of q·(v·x)² is at most `bound` for every unit v.
@@ -20,13 +21,12 @@ pub fn outlier_weights(points: &[&[f64]], bound: f64) -> Vec<f64> {
         weighted
             .column_iter_mut()
             .for_each(|mut coordinate| coordinate.component_mul_assign(&weights));
-        let Some(moments) =
-            (matrix.transpose() * weighted / count as f64).try_symmetric_eigen(1e-12, 100 * dim)
+        let Some(moments) = linalg::symmetric_eigen(matrix.transpose() * weighted / count as f64)
         else {
             break;
         };
         let (worst, moment) = moments.eigenvalues.argmax();
-        if moment <= bound || moment.is_nan() {
+        if moment <= bound {
             break;
         }
         let scores =

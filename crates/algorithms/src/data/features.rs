@@ -5,7 +5,7 @@
 //! in which the rows vary together. A last, constant coordinate is the intercept.
 
 use isotrope_numerics::elementary::ln;
-use isotrope_numerics::{Points, Seed, simd};
+use isotrope_numerics::{Points, Seed, linalg, simd};
 use isotrope_sampling::column_scales;
 use nalgebra::{DMatrix, DVector};
 
@@ -64,7 +64,7 @@ fn resist_outliers([means, deviations]: &mut [Vec<f64>; 2], points: &Points) {
 
 impl Features {
     /// From these `rows` of `data`. With `raw`, a separator is linear in the columns as they are.
-    pub fn fit(data: Matrix<'_>, rows: &[u32], raw: bool, seed: Seed) -> Self {
+    pub fn fit(data: Matrix<'_>, rows: &[u32], raw: bool, seed: Seed) -> Result<Self, LearnError> {
         let dim = data.columns;
         let mut first = column_scales(rows.iter().map(|&row| data.row(row)), dim);
         let most = (SAMPLED_NUMBERS / dim).max(4 * MAX_AXES);
@@ -92,7 +92,8 @@ impl Features {
             scales
         });
         let (axes, variances) =
-            principal_axes(points.matrix() / (sampled.len() as f64).sqrt(), seed);
+            principal_axes(points.matrix() / (sampled.len() as f64).sqrt(), seed)
+                .ok_or(LearnError::NoAxes)?;
         let (total, squares) = (
             variances.sum().max(1e-9),
             variances.norm_squared().max(1e-9),
@@ -101,7 +102,7 @@ impl Features {
         let scales =
             variances.map(|variance| HEIGHT * (0.5 / total + 0.5 * variance / squares).sqrt());
         let map = &axes * DMatrix::from_diagonal(&scales);
-        Self {
+        Ok(Self {
             first,
             second,
             map: if axes.is_square() {
@@ -109,7 +110,7 @@ impl Features {
             } else {
                 map
             },
-        }
+        })
     }
 
     /// These `rows` of `data`, in the learner's coordinates.
@@ -133,19 +134,19 @@ impl Features {
 }
 
 /// Orthonormal eigenvectors of rowsᵀ·rows, and their eigenvalues: all, or about the greatest 256.
-fn principal_axes(rows: DMatrix<f64>, seed: Seed) -> (DMatrix<f64>, DVector<f64>) {
+fn principal_axes(rows: DMatrix<f64>, seed: Seed) -> Option<(DMatrix<f64>, DVector<f64>)> {
     let (dim, columns) = (rows.ncols(), rows.transpose());
     let mut basis = DMatrix::identity(dim, dim.min(MAX_AXES));
     if dim > MAX_AXES {
         seed.named("axes")
             .stream(0)
             .fill_normal(basis.as_mut_slice());
-        basis = (&columns * (&rows * (&columns * (&rows * basis)))).qr().q();
+        basis = linalg::orthonormal_factor(&columns * (&rows * (&columns * (&rows * basis))))?;
     }
     let seen = rows * &basis;
-    let eigen = (seen.transpose() * seen).symmetric_eigen();
-    (
+    let eigen = linalg::symmetric_eigen(seen.transpose() * seen)?;
+    Some((
         basis * eigen.eigenvectors,
         eigen.eigenvalues.map(|variance| variance.max(0.0)),
-    )
+    ))
 }

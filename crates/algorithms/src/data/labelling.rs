@@ -47,7 +47,7 @@ impl<'a> Labelling<'a> {
             data.rows()..=data.rows(),
         )?;
         let rows: Vec<u32> = (0..data.rows() as u32).collect();
-        let pool = Features::fit(data, &rows, raw, seed).pool(data, &rows)?;
+        let pool = Features::fit(data, &rows, raw, seed)?.pool(data, &rows)?;
         let mut known: Vec<(usize, bool)> = labels
             .iter()
             .enumerate()

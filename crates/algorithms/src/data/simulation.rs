@@ -143,7 +143,7 @@ impl<'a> Simulation<'a> {
             Some(test) => (test, (0..test.0.rows() as u32).collect()),
             None => (self.data, rows.split_off((rows.len() * 3).div_ceil(5))),
         };
-        let features = Features::fit(self.data.0, &rows, self.raw, seed);
+        let features = Features::fit(self.data.0, &rows, self.raw, seed)?;
         let seen = |(data, labels): Labelled<'_>, rows: &[u32]| {
             Ok::<_, LearnError>((
                 features.pool(data, rows)?,

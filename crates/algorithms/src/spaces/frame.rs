@@ -5,7 +5,7 @@
 //! positive. The test is keenest when qᵢ·v = 1 at the weighted analytic centre v of the version
 //! space, and the weights are those of the least ellipsoid around the qᵢ. Any others are valid too.
 
-use isotrope_numerics::Rows;
+use isotrope_numerics::{Rows, linalg};
 use nalgebra::{DMatrix, DVector};
 
 use crate::vector::unit;
@@ -100,8 +100,7 @@ impl Design {
             let map = &self.map / self.map.tr_mul(&self.centre).norm();
             let pull = &map * map.transpose();
             let gradient = &self.centre - &pull * &self.centre;
-            let ascent = (pull + DMatrix::identity(map.nrows(), map.nrows()))
-                .cholesky()?
+            let ascent = linalg::cholesky(pull + DMatrix::identity(map.nrows(), map.nrows()))?
                 .solve(&gradient);
             let changes = self.points.tr_mul(&ascent);
             if step >= WEIGHT_STEPS && changes.amax() < 0.05 {
@@ -142,14 +141,13 @@ impl Design {
     }
 
     fn whiten(&mut self) -> Option<()> {
-        let dim = self.centre.len();
         self.weights /= self.weights.sum();
         let mut weighted = self.points.transpose();
         weighted
             .column_iter_mut()
             .for_each(|mut coordinate| coordinate.component_mul_assign(&self.weights));
-        let factor = (&self.points * weighted).cholesky()?.unpack();
-        let inverse = factor.solve_lower_triangular(&DMatrix::identity(dim, dim))?;
+        let factor = linalg::cholesky(&self.points * weighted)?.unpack();
+        let inverse = linalg::lower_inverse(&factor)?;
         (factor.norm() * inverse.norm() < 1e4).then(|| {
             (self.points, self.map, self.centre) = (
                 &inverse * &self.points,
@@ -173,13 +171,9 @@ impl Design {
         let along = &sideways * &w;
         let across = sideways - &along * w.transpose();
         let room = height.norm() - reach * along.norm();
-        let sine = 1.01
-            * reach
-            * (across.transpose() * across)
-                .symmetric_eigenvalues()
-                .max()
-                .sqrt()
-            / room;
+        let squares = linalg::symmetric_eigen(across.transpose() * across);
+        let stretch = squares.map_or(f64::INFINITY, |squares| squares.eigenvalues.max().sqrt());
+        let sine = 1.01 * reach * stretch / room;
         self.points
             .column_iter_mut()
             .for_each(|mut point| point /= point.norm());

@@ -2,7 +2,7 @@
 
 use isotrope_algorithms::{Accuracy, Class, Cone, Hypothesis, Pool, Trial, VersionSpace};
 use isotrope_disagreement::FiniteClass;
-use isotrope_numerics::{Seed, simd};
+use isotrope_numerics::{Seed, linalg, simd};
 use microlp::{ComparisonOp, OptimizationDirection, Problem as Lp};
 use nalgebra::{DMatrix, DVector};
 use quickcheck::{Gen, QuickCheck};
@@ -82,7 +82,8 @@ fn the_cone_stays_right_below_an_error_of_1e_8() {
             stream.fill_normal(&mut values);
             values
         };
-        let turn = DMatrix::from_vec(dim, dim, normals(dim * dim)).qr().q();
+        let turn =
+            linalg::orthonormal_factor(DMatrix::from_vec(dim, dim, normals(dim * dim))).unwrap();
         let (mut cone, mut rays, mut disputed) = (Cone::new(dim), Vec::new(), 0);
         for scale in (0..=9).map(|power| 0.1_f64.powi(power)) {
             // Earlier rays, seen at the finer scale.

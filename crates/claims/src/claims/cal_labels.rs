@@ -4,7 +4,7 @@ use std::f64::consts::{E, LN_10, PI};
 
 use isotrope_algorithms::{Accuracy, Class, Problem, Recipe, Trial};
 use isotrope_disagreement::{Geometry, Thresholds, capacity};
-use isotrope_numerics::{Estimate, Seed};
+use isotrope_numerics::Seed;
 use serde_json::json;
 
 use crate::plan::{Context, Outcome, Plan};
@@ -120,8 +120,8 @@ fn halfspaces(context: &Context<'_>, theta: f64) -> Outcome {
 fn findings(checks: &[&Check]) -> Vec<String> {
     let slopes: Vec<&Check> = Check::named(checks, "slope").collect();
     let worded = |check: &&Check| {
-        let Estimate { value, upper, .. } = check.tightest.estimate;
-        let (slope, error) = (short(value), short(upper - value));
+        let slope = check.tightest.estimate;
+        let (slope, error) = (short(slope.value), short(slope.upper - slope.value));
         format!("{slope} ± {error} at d = {}", check.dim)
     };
     let sentence = |same: &[&Check]| {

@@ -143,11 +143,7 @@ impl<'a> RhoSampler<'a> {
             * self.far_mass
             / batches;
         let within = if mass.value == 1.0 {
-            Estimate {
-                lower: 1.0,
-                upper: 1.0,
-                ..mass
-            }
+            mass.with_numbers(1.0, [1.0; 2])
         } else {
             mass
         };

@@ -56,7 +56,7 @@ pub fn theta(
 /// The first radius, unless another is clearly higher.
 fn highest(curve: &[Estimate]) -> usize {
     let best = simd::index_of_greatest(curve.iter().map(|capacity| capacity.value));
-    let Estimate { value, upper, .. } = curve[0];
+    let (value, upper) = (curve[0].value, curve[0].upper);
     let bar = value.midpoint(upper).min(1.05 * value);
     if curve[best].value > bar { best } else { 0 }
 }

@@ -1,7 +1,7 @@
 //! Brings a law to unit scale first. Capacity does not change when x becomes A·x and the target
 //! becomes A⁻ᵀ·w, so an inexact A adds no bias to what is witnessed.
 
-use isotrope_numerics::{Points, Seed};
+use isotrope_numerics::{Points, Seed, linalg};
 use isotrope_sampling::whitening::{Spread, inverse_root};
 use isotrope_sampling::{Law, LinearImage, Split};
 use nalgebra::{DMatrix, DVector};
@@ -34,10 +34,8 @@ impl<'a> Whitened<'a> {
         // Second moments square the thinness of a law. The QR factor of a few draws does not.
         let mut few = Points::zeros(4 * dim + 256, dim);
         law.sampler(seed.stream(0))(&mut few);
-        let factor = few.matrix().qr().r().transpose();
-        let rough = factor
-            .solve_lower_triangular(&DMatrix::identity(dim, dim))
-            .ok_or(SINGULAR)?;
+        let factor = linalg::triangular_factor(few.matrix().into()).ok_or(SINGULAR)?;
+        let rough = linalg::lower_inverse(&factor.transpose()).ok_or(SINGULAR)?;
         let (rounded, mut points) = (LinearImage::new(law, &rough)?, Points::block(dim));
         let (mut sampler, mut spread) = (rounded.sampler(seed.stream(1)), Spread::new(dim));
         // A witness tilts at right angles to the target in these coordinates, so their error matters.

@@ -5,7 +5,7 @@
 //! M holds the second moments at the boundary. So η ∝ M⁻¹z is the first witness, and Newton steps
 //! in that metric refine it.
 
-use isotrope_numerics::Stream;
+use isotrope_numerics::{Stream, linalg};
 use nalgebra::DMatrix;
 
 use super::fibres::{Boundary, Fibres};
@@ -89,7 +89,8 @@ impl<'a> Witnesses<'a> {
         // A metric at squared distance g from the identity shortens tilts by about g/2d.
         let gain = trust * trust.abs() * gap.norm_squared() / (2 * dim) as f64;
         let metric = (gain > 2e-4).then(|| identity + gap * trust.min(0.999))?;
-        Some(metric.cholesky()?.inverse().map(|entry| entry as f32))
+        let inverse = linalg::finite(linalg::cholesky(metric)?.inverse())?;
+        Some(inverse.map(|entry| entry as f32))
     }
 
     fn solve(&self, columns: DMatrix<f32>) -> DMatrix<f32> {

@@ -51,12 +51,8 @@ impl Line {
 
 /// The estimate of the lesser of two quantities.
 pub(super) fn lesser(a: Estimate, b: Estimate) -> Estimate {
-    Estimate {
-        value: a.value.min(b.value),
-        lower: a.lower.min(b.lower),
-        upper: a.upper.min(b.upper),
-        ..a
-    }
+    let ends = [a.lower.min(b.lower), a.upper.min(b.upper)];
+    a.with_numbers(a.value.min(b.value), ends)
 }
 
 /// min(`mass`, `radius`)/`radius`, with room for rounding.

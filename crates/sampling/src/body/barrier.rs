@@ -4,6 +4,7 @@
 //! Otherwise the slacks that can grow without bound do. The method sees no difference between a
 //! body and its linear images, so a thin one takes no longer.
 
+use isotrope_numerics::linalg;
 use isotrope_numerics::solve::root;
 use nalgebra::{DMatrix, DVector};
 
@@ -43,21 +44,20 @@ impl Spaces {
         }
         let tall = rows.clone().resize_vertically(rows.nrows().max(dim), 0.0);
         // nalgebra's SVD can be wrong in the sixth digit for a matrix of lower rank.
-        let square = tall.qr().r();
-        let (axes, sizes, _) = square.transpose().col_piv_qr().unpack();
+        let square = linalg::triangular_factor(tall).ok_or(LawError::Flat)?;
+        let [axes, sizes] = linalg::pivoted_qr(square.transpose()).ok_or(LawError::Flat)?;
         let rank = (0..dim)
             .take_while(|&axis| sizes[(axis, axis)].abs() > 3e-14 * sizes[0].abs())
             .count();
         let mut seen = axes.columns(0, rank).transpose();
-        if !(square * axes.columns(0, rank))
-            .qr()
-            .r()
+        if !linalg::triangular_factor(square * axes.columns(0, rank))
+            .ok_or(LawError::Flat)?
             .tr_solve_upper_triangular_mut(&mut seen)
         {
             return Err(LawError::Flat);
         }
         Ok(Self {
-            seen: seen.transpose(),
+            seen: linalg::finite(seen.transpose()).ok_or(LawError::Flat)?,
             unseen: axes.columns(rank, dim - rank).into(),
         })
     }

@@ -1,5 +1,6 @@
 //! Where a body lies: its affine hull, and a point well inside it.
 
+use isotrope_numerics::linalg;
 use nalgebra::{DMatrix, DVector};
 
 use super::barrier::{BOUNDLESS, Barrier, MAX_STEPS, Spaces};
@@ -184,7 +185,8 @@ impl Hull {
                     .point
                     .component_mul(&units)
                     .resize_vertically(dim, 0.0);
-                return Ok((centre, frame.qr().r().transpose()));
+                let frame = linalg::triangular_factor(frame).ok_or(LawError::Flat)?;
+                return Ok((centre, frame.transpose()));
             } else if decrement < 0.5 {
                 pull = (10.0 * pull).min(most_pull);
             }

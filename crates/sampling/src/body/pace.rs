@@ -1,6 +1,6 @@
 //! Chooses the walk and its steps a draw, and tests whether the chains have mixed.
 
-use isotrope_numerics::{Mixing, Moments, Points, Seed, simd};
+use isotrope_numerics::{Mixing, Moments, Points, Seed, linalg, simd};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
@@ -39,7 +39,7 @@ fn slowest_direction(draws: &[Points]) -> Option<DVector<f64>> {
     };
     let squares =
         &whitening * draws.iter().map(squares).sum::<DMatrix<f64>>() * whitening.transpose();
-    let eigen = squares.symmetric_eigen();
+    let eigen = linalg::symmetric_eigen(squares)?;
     Some(whitening.tr_mul(&eigen.eigenvectors.column(eigen.eigenvalues.imin())))
 }
 

@@ -1,6 +1,6 @@
 //! Brings a body near to isotropic position, by whitening its own draws again and again.
 
-use isotrope_numerics::{Points, Seed};
+use isotrope_numerics::{Points, Seed, linalg};
 use nalgebra::{DMatrix, DVector};
 
 use super::pace::walks;
@@ -42,7 +42,8 @@ impl Rounding {
             let spread = Spread::of(&draws);
             rounding.whiten(&spread)?;
             spent += cost * (each * CHAINS * draws.len()) as f64;
-            let variances = spread.covariance().symmetric_eigenvalues();
+            let axes = linalg::symmetric_eigen(spread.covariance()).ok_or(LawError::Flat)?;
+            let variances = axes.eigenvalues;
             if (variances.min() > 0.4 && variances.max() < 2.0) || spent > MAX_COST {
                 break;
             }

@@ -1,6 +1,6 @@
 //! A long run of many chains: the mean and covariance, and how far off they may be.
 
-use isotrope_numerics::{Moments, Points, Seed, simd};
+use isotrope_numerics::{Moments, Points, Seed, linalg, simd};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
@@ -76,7 +76,8 @@ impl Survey {
             let error = whitening * sum.1 * whitening.transpose();
             [
                 (whitening * sum.0).norm(),
-                error.symmetric_eigenvalues().amax(),
+                linalg::symmetric_eigen(error.clone())
+                    .map_or(f64::INFINITY, |error| error.eigenvalues.amax()),
                 error.diagonal().norm_squared(),
             ]
         };

@@ -1,0 +1,1 @@
+//! Thin polytopes, and targets on laws of a lower dimension.

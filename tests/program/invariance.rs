@@ -1,0 +1,1 @@
+//! A result does not depend on how its input is written.
