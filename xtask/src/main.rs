@@ -12,6 +12,7 @@ mod docs;
 mod labels;
 mod peers;
 mod polytopes;
+mod seeds;
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -22,6 +23,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   verify [ARGS…]   isotrope verify, optimised
   run ARGS…        any other isotrope command, optimised
   measure ARGS…    the same, and then its peak memory in kB
+  seeds [CLAIM…] [--count N] [--from SEED]
+                   run claims over many seeds, and name each check that fails
   docs [--check]   write the manual's generated tables and figures, or fail on stale ones
   bench [times|labels|polytopes|commands|data]… [--peers] [--data DIR]
                    the benchmarks, with --peers beside NumPy, hopsy and scikit-learn,
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         }
         Some("run") => return isotrope::main(words),
         Some("measure") => return commands::run_measured(words),
+        Some("seeds") => return seeds::run(words),
         Some("docs") if words.len() == 1 || words[1..] == ["--check"] => docs::run(words.len() > 1),
         Some("bench") => bench::run(&words[1..]),
         Some("witnesses") if words.len() == 1 => witnesses(),
