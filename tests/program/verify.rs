@@ -11,6 +11,38 @@ fn checks(document: &Value) -> &Vec<Value> {
     document["checks"].as_array().unwrap()
 }
 
+fn each_check_is_labelled_for_what_it_is(checks: &[Value]) {
+    let of = |id: &str| checks.iter().find(|check| check["id"] == id).unwrap();
+    for id in [
+        "theorem-6/gaussian/d10/passive-labels",
+        "theorem-6/gaussian/d10/least-c2-any",
+        "dhm/cube/d1/labels",
+        "confidence-rated/gaussian/d3/net",
+    ] {
+        assert_eq!(of(id)["kind"], "calibrated", "{id}");
+    }
+    assert_eq!(of("lemma-2/cube/d2/b-near-origin")["conjectured"], true);
+    assert_eq!(of("lemma-2/cube/d2/b-floor")["kind"], "proved");
+    assert_eq!(
+        of("theorem-5/spiky/d50/control-spiky")["verdict"],
+        "violated"
+    );
+    for check in checks {
+        let shown = format!("{} {}", check["statement"], check["tightest"]["at"]);
+        assert!(!shown.contains('δ') || shown.contains("δ = "), "{shown}");
+        let delta = check["witness"]["delta"].as_f64();
+        assert!(delta.is_none_or(|delta| delta <= 0.2 && shown.contains(&format!("δ = {delta}"))));
+    }
+}
+
+#[test]
+fn seeds_that_once_gave_a_nan_pass() {
+    for seed in [38, 1018] {
+        let text = stdout(&run(&format!("verify confidence-rated --seed {seed}")).code(0));
+        assert!(!text.contains("NaN"), "{text}");
+    }
+}
+
 #[test]
 fn the_full_run_passes_with_a_violated_control_for_each_claim_and_each_check_replays_alone() {
     let full = json("verify --seed 7", 0);
@@ -28,6 +60,7 @@ fn the_full_run_passes_with_a_violated_control_for_each_claim_and_each_check_rep
             .iter()
             .all(|check| check["verdict"] == check["expected"])
     );
+    each_check_is_labelled_for_what_it_is(checks(&full));
     let sampled = |check: &&Value| check["tightest"]["estimate"]["method"] == "monte-carlo";
     assert!(checks(&full).iter().filter(sampled).count() <= MAX_SAMPLED_CHECKS);
     for claim in CLAIMS {
@@ -102,9 +135,15 @@ fn a_law_outside_the_assumptions_is_marked_and_leaves_the_status_alone() {
             .iter()
             .any(|check| check["verdict"] == "violated")
     );
-    assert!(
-        stdout(&run("verify lemma-3 --dist gapped --dim 2")).contains("outside the assumptions")
-    );
+    for laws in ["--dist gapped", "--dist gapped --dist cube"] {
+        let text = stdout(&run(&format!("verify lemma-3 {laws} --dim 2")).code(0));
+        let last = text.lines().last().unwrap();
+        assert!(
+            last.starts_with("NOT JUDGED") && last.contains("of which 2 violated"),
+            "{last}"
+        );
+        assert!(!text.to_lowercase().contains("passed"), "{text}");
+    }
     run("verify lemma-3 --dist gapped --dim 2 --c 0.1").code(1);
 }
 

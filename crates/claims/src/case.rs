@@ -83,7 +83,7 @@ impl Requirement {
         )
     }
 
-    /// A NaN anywhere makes it inconclusive.
+    /// An estimate with an absent end never meets a bound on that side.
     pub fn verdict(&self, estimate: &Estimate) -> Verdict {
         let (least, most) = self.ends();
         if least <= estimate.lower && estimate.upper <= most {

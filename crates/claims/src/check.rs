@@ -13,6 +13,8 @@ pub enum Kind {
     Proved,
     /// An exact value, or the tightest form with no known counterexample.
     Sharp,
+    /// A constant or a window that was set from runs. It guards against regressions, and proves nothing.
+    Calibrated,
     /// A constant that the user gave.
     User,
     /// The same check outside the assumptions, where it must be violated.
@@ -64,6 +66,10 @@ impl Form {
         let mut form = Self::sharp(name, statement);
         form.conjectured = true;
         form
+    }
+
+    pub(crate) fn calibrated(name: impl Into<String>, statement: impl Into<String>) -> Self {
+        Self::new(name, Kind::Calibrated, statement)
     }
 
     pub(crate) fn control(name: impl Into<String>, statement: impl Into<String>) -> Self {

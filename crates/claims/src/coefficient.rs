@@ -1,10 +1,12 @@
 //! What the claims about the disagreement coefficient share.
 
 use isotrope_disagreement::{FiniteClass, Geometry};
-use isotrope_numerics::Points;
+use isotrope_numerics::{Estimate, Moments, Points, Values, simd};
+use isotrope_sampling::means_over;
 use serde_json::{Value, json};
 
-use crate::plan::Context;
+use crate::check::Measured;
+use crate::plan::{Context, Outcome};
 use crate::wording::short;
 use crate::{Case, ClaimError, Requirement};
 
@@ -21,6 +23,24 @@ pub(crate) fn at_most<G: Geometry>(
     let requirement = Requirement::at_most(bound).attained();
     let witness = json!({ "target": shown, "radius": theta.radius });
     Ok(Case::new(at, theta.estimate, requirement, witness))
+}
+
+/// Counts the draws of a law on the line that fall in [`from`, `to`], until `judge` decides on their share.
+pub(crate) fn counted_mass(
+    context: &Context<'_>,
+    [from, to]: [f64; 2],
+    judge: impl Fn(Estimate) -> Measured + Sync,
+) -> Outcome {
+    let judge = |masses: &[Estimate]| vec![judge(masses[0])];
+    let goal = context.until_decided(0.01, &judge)?.at_most(100_000_000);
+    let (law, values) = (context.law, [Values::Indicator]);
+    let masses = means_over(law, context.seed, &values, &goal, 1024, |points, _| {
+        let hits = simd::sum(&points.project(&[1.0]), |x| {
+            f64::from((from <= x) & (x <= to))
+        });
+        vec![Moments::of_hits(hits as u64, points.count() as u64)]
+    });
+    Ok(judge(&masses))
 }
 
 pub(crate) fn draws(context: &Context<'_>, count: usize) -> Points {

@@ -30,15 +30,15 @@ impl Context<'_> {
     }
 }
 
-/// The labels at which the error of a run on a stream of `length` first got to ε, and the draws of
-/// the whole run. One that never gets there counts with ten times its labels.
-pub(crate) fn run_to(
+/// The labels at which the error of a run on a stream of `length` first got to ε. One that never gets
+/// there counts with ten times its labels.
+pub(crate) fn labels_to_epsilon(
     problem: &Problem,
     learner: &Recipe,
     length: u64,
     accuracy: Accuracy,
     seed: Seed,
-) -> Result<[f64; 2], ClaimError> {
+) -> Result<f64, ClaimError> {
     let experiment = Experiment {
         accuracy,
         budget: Some(100_000),
@@ -46,8 +46,7 @@ pub(crate) fn run_to(
         ..Experiment::new(problem, Access::Stream(length))
     };
     let run = &experiment.run(std::slice::from_ref(learner), seed, &|| {})?[0];
-    let labels = run.labels_to_epsilon.unwrap_or(10 * run.labels);
-    Ok([labels as f64, run.draws as f64])
+    Ok(run.labels_to_epsilon.unwrap_or(10 * run.labels) as f64)
 }
 
 /// The end of a run on a stream of `length`.
@@ -64,7 +63,7 @@ pub(crate) fn run_through<'a>(
 }
 
 /// Whether the learner called `name` rules the best hypothesis out in at most a share δ = 0.2 of runs,
-/// with a tenth of the labels flipped.
+/// with a tenth of the labels flipped. The statement of `form` names those runs.
 pub(crate) fn keeps_the_best(
     context: &Context<'_>,
     name: &str,
@@ -77,6 +76,7 @@ pub(crate) fn keeps_the_best(
     let (learner, accuracy) = (context.learner(name)?, Accuracy::new(epsilon, DELTA)?);
     let witness = json!({ "learner": name, "stream": length, "epsilon": epsilon, "delta": DELTA });
     let mut trials = Trials::of_chances(2000, witness);
+    let form = form.bounded(&format!("≤ δ = {DELTA}"));
     trials.require(&form, name, Requirement::at_most(DELTA));
     trials.run(context, |seed| {
         let trial = run_through(&problem, &learner, length, accuracy, seed)?;

@@ -149,7 +149,7 @@ fn judge(job: &Job, mut measured: Measured, settings: &Settings) -> Option<Check
     // A claim picks only laws that it speaks about. A user may bring any.
     let is_judged = assumptions_met || settings.subjects.is_empty();
     let expected = match form.kind {
-        Kind::Proved | Kind::Sharp => is_judged.then_some(Verdict::Holds),
+        Kind::Proved | Kind::Sharp | Kind::Calibrated => is_judged.then_some(Verdict::Holds),
         Kind::User => Some(Verdict::Holds),
         Kind::Control | Kind::Erratum => Some(Verdict::Violated),
     };

@@ -165,7 +165,7 @@ fn a_wrong_marginal_or_density_is_caught() {
     );
     assert_eq!(
         violated(&run("lemma-2", &on("cube", 2, Fault::Density(-20.0)))),
-        ["b-near-origin"]
+        ["b-floor", "b-near-origin"]
     );
     let outside = run("lemma-2", &on("gapped", 1, Fault::None));
     for name in ["d-origin", "d-origin-sharp", "c-log-concave"] {

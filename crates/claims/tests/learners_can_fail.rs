@@ -115,7 +115,7 @@ fn theorem_6_catches_lost_labels_a_lost_band_and_wasted_draws() {
         } else {
             name
         }))[0],
-        "labels"
+        "error"
     );
 }
 

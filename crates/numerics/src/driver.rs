@@ -81,7 +81,9 @@ pub fn estimate_means(
         let estimates: Vec<Estimate> = tallies.iter().zip(values).map(estimate).collect();
         let counts = tallies.iter().map(|tally| tally.draws.count);
         let draws = counts.max().unwrap_or(0);
-        if draws == 0 || draws >= goal.max_draws || goal.is_met(&estimates) {
+        // No further draw can mend a mean that is NaN.
+        let is_lost = tallies.iter().any(|tally| tally.draws.mean.is_nan());
+        if is_lost || draws == 0 || draws >= goal.max_draws || goal.is_met(&estimates) {
             return estimates;
         }
         let affordable = goal.max_draws.div_ceil(draws.div_ceil(done)).max(done + 1);

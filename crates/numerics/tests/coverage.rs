@@ -130,6 +130,26 @@ fn batches_without_hits_count_as_one_draw_each() {
 }
 
 #[test]
+fn a_nan_ends_a_run_with_nothing_known() {
+    let (goal, values) = (Goal::new(0.01, 0.05).unwrap(), [Values::Between(0.0, 1.0)]);
+    let found = estimate_means(
+        Seed::new(1),
+        Dependence::Batches,
+        &values,
+        &goal,
+        |stream| {
+            assert!(stream.block() < 16);
+            vec![Moments::of(&[if stream.block() == 3 {
+                f64::NAN
+            } else {
+                0.5
+            }])]
+        },
+    );
+    assert!(found[0].contains(-1e300) && found[0].contains(1e300));
+}
+
+#[test]
 fn a_second_pass_over_rows_narrows_nothing() {
     let mut tally = Tally::default();
     (0..10).for_each(|_| tally.push(Moments::of_hits(30, 100)));

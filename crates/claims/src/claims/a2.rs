@@ -20,37 +20,39 @@ pub(super) const CLAIM: Claim = Claim {
 };
 
 const STREAM: u64 = 10_000_000;
+const DELTA: f64 = 0.05;
+const LABELS: &str = "median labels/(Θ²·d·(100ν²/ε² + 1000)·ln(1/ε)) ≤ 1";
 /// Pairs of ν and ε.
 const SETTINGS: [(f64, f64); 3] = [(0.0, 0.05), (0.0, 0.003), (0.04, 0.005)];
 
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     for law in plan.laws_with_minimisers(&["cube"], 2)? {
         plan.add(&law, "proved", |context| {
-            let form = Form::proved("proved", "runs that drop the best ≤ δ");
+            let form = Form::proved("proved", "runs that drop the best");
             keeps(context, "a2", form)
         });
         plan.add(&law, "rademacher", |context| {
-            let form = Form::proved("rademacher", "the same with Rademacher bounds");
+            let form = Form::proved("rademacher", "Rademacher bounds: runs that drop the best");
             keeps(context, "a2:rademacher", form)
         });
         plan.add(&law, "scaled", |context| {
-            let form = Form::conjectured("scaled", "the same with bounds a quarter as wide");
+            let form = Form::calibrated("scaled", "bounds × 0.25: runs that drop the best");
             keeps(context, "a2:scale=0.25", form)
         });
     }
     plan.add_built_in(("cube", 1), "labels", |context| {
         let forms = [
-            Form::conjectured("labels", "labels over Θ²·d·(100ν²/ε² + 1000)·ln(1/ε) ≤ 1"),
-            Form::sharp("excess", "mean excess error over ε ≤ 1"),
+            Form::calibrated("labels", LABELS),
+            Form::proved("excess", "median excess error/ε ≤ 1"),
         ];
         labels(context, "a2", &forms, &SETTINGS)
     })?;
     plan.add_built_in(("cube", 1), "timid", |context| {
-        let form = Form::control("timid", "the same labels, with bounds twice as wide");
+        let form = Form::control("timid", format!("bounds × 2: {LABELS}"));
         labels(context, "a2:scale=2", &[form], &SETTINGS[..2])
     })?;
     plan.add_built_in(("cube", 1), "rash", |context| {
-        let form = Form::control("rash", "the same with bounds of no width");
+        let form = Form::control("rash", "bounds × 0: runs that drop the best");
         keeps(context, "a2:scale=0", form)
     })
 }
@@ -59,28 +61,27 @@ fn keeps(context: &Context<'_>, name: &str, form: Form) -> Outcome {
     keeps_the_best(context, name, form, 100_000, Some(0.04))
 }
 
-/// The labels, and if there is a second form the excess error, each as a share of its bound.
+/// The labels, and if there is a second form the excess error, each as a share of its bound. Samples
+/// double, so most runs take the very same labels, and the median is what can be bounded.
 ///
 /// Thresholds on the cube, where Θ = 2 and d = 1. On a mass 2ν around the target, labels are right with
 /// chance only ½ + ε/ν, which is what makes the term in ν²/ε² bite.
 fn labels(context: &Context<'_>, name: &str, forms: &[Form], settings: &[(f64, f64)]) -> Outcome {
     let (learner, goal) = (context.learner(name)?, context.goal(0.01)?);
-    let mut trials = Trials::of_means(1, 100, json!({ "learner": name }));
+    let mut trials = Trials::of_medians(256, json!({ "learner": name }));
     for form in forms {
         for (nu, epsilon) in settings {
-            let at = format!("ν = {nu}, ε = {epsilon}");
+            let at = format!("ν = {nu}, ε = {epsilon}, δ = {DELTA}");
             trials.require(form, at, Requirement::at_most(1.0));
         }
     }
     trials.run(context, |seed| {
         let (mut labels, mut excesses) = (Vec::new(), Vec::new());
         for &(nu, epsilon) in settings {
-            // Samples double, so ε varies by up to 10% to keep the counts from all being equal.
-            let epsilon = epsilon * (1.0 + seed.uniform() / 10.0);
             let (reach, flip) = (nu * 12.0_f64.sqrt(), 0.5 - epsilon / nu);
             let noise = Noise::custom(move |x, _| if x[0].abs() < reach { flip } else { 0.0 });
             let problem = context.problem(Class::Thresholds)?.with_noise(noise)?;
-            let accuracy = Accuracy::new(Some(epsilon), 0.05)?;
+            let accuracy = Accuracy::new(Some(epsilon), DELTA)?;
             let mut trial = run_through(&problem, &learner, STREAM, accuracy, seed)?;
             let hypothesis = trial.hypothesis();
             let distance = trial.error(&hypothesis, &goal)?.value;

@@ -68,11 +68,14 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     if !plan.settings.is_narrowed() {
         let law: Arc<dyn Law> = Arc::new(FourGroups);
         plan.add(&law, "sticks", |context| {
-            let form = Form::sharp("sticks", "runs that end inside the third group ≥ ½");
+            let form = Form::calibrated("sticks", "runs that end inside the third group ≥ ½");
             sticks(context, "soft-simple", form)
         });
         plan.add(&law, "control", |context| {
-            let form = Form::control("control", "the same for passive");
+            let form = Form::control(
+                "control",
+                "passive: runs that end inside the third group ≥ ½",
+            );
             sticks(context, "passive", form)
         });
     }

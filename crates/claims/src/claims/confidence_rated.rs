@@ -27,15 +27,15 @@ const STREAM: u64 = 100_000;
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     plan.add_built_in(("cube", 1), "thresholds", on_thresholds)?;
     plan.add_built_in(("gaussian", 3), "net", |context| {
-        let form = Form::sharp("net", "η = r/8: abstention ≤ 0.85 of the region");
+        let form = Form::calibrated("net", "η = r/8: median abstention/region ≤ 0.85");
         on_a_net(context, 0.125, form)
     })?;
     plan.add_built_in(("gaussian", 3), "control", |context| {
-        on_a_net(context, 0.0, Form::control("control", "the same at η = 0"))
+        let form = Form::control("control", "η = 0: median abstention/region ≤ 0.85");
+        on_a_net(context, 0.0, form)
     })?;
     plan.add_built_in(("cube", 1), "scaled", |context| {
-        let statement = "runs that drop the best ≤ δ, at bounds a tenth as wide";
-        let form = Form::conjectured("scaled", statement);
+        let form = Form::calibrated("scaled", "bounds × 0.1: runs that drop the best");
         keeps_the_best(context, "confidence:scale=0.1", form, 1_000_000, Some(0.02))
     })?;
     plan.add_built_in(("cube", 1), "labels", against_dhm)
@@ -86,19 +86,27 @@ fn on_thresholds(context: &Context<'_>) -> Outcome {
     Ok(vec![Form::sharp("thresholds", statement).measured(cases)])
 }
 
+/// A ball that holds its centre alone has no region, and there the predictor saves nothing.
+fn abstained_share([region, abstention]: [f64; 2]) -> f64 {
+    if region > 0.0 {
+        abstention / region
+    } else {
+        1.0
+    }
+}
+
 /// Balls of radius r = 0.05 in a net of halfspaces.
 fn on_a_net(context: &Context<'_>, share: f64, form: Form) -> Outcome {
     const RADIUS: f64 = 0.05;
     let (class, eta) = (&Class::Halfspaces, share * RADIUS);
     let net = Members::net(class, context.law.dim(), 2000);
-    let mut trials = Trials::of_means(1, 100, json!({ "net": net.size(), "eta": eta }));
+    let mut trials = Trials::of_medians(1024, json!({ "net": net.size(), "eta": eta }));
     trials.require(&form, format!("r = {RADIUS}"), Requirement::at_most(0.85));
     trials.run(context, |seed| {
         let centre = net.get((seed.uniform() * net.size() as f64) as usize);
         let all = Candidates::listed(net.clone());
-        let [region, abstention] = shares(context, class, all, &centre, [RADIUS, eta], seed)?;
-        // The tiny term keeps a ratio that is always 1 from having no spread, and so no interval.
-        Ok(vec![abstention / region + 1e-9 * seed.uniform()])
+        let shares = shares(context, class, all, &centre, [RADIUS, eta], seed)?;
+        Ok(vec![abstained_share(shares)])
     })
 }
 
@@ -106,7 +114,12 @@ fn on_a_net(context: &Context<'_>, share: f64, form: Form) -> Outcome {
 fn against_dhm(context: &Context<'_>) -> Outcome {
     const NAMES: [&str; 2] = ["confidence:scale=0.1", "dhm:scale=0.25"];
     let problem = context.noisy_problem(Class::Thresholds, "flip:0.1")?;
-    let form = Form::sharp("labels", "share of a noisy stream that is labelled ≤ 0.1");
+    let accuracy = Accuracy::default();
+    let statement = format!(
+        "share of a noisy stream that is labelled ≤ 0.1, at δ = {}",
+        accuracy.delta()
+    );
+    let form = Form::calibrated("labels", statement);
     let mut trials = Trials::of_means(1, 100, json!({ "stream": STREAM }));
     for name in NAMES {
         trials.require(&form, name, Requirement::at_most(0.1));
@@ -114,7 +127,7 @@ fn against_dhm(context: &Context<'_>) -> Outcome {
     trials.run(context, |seed| {
         let share = |name| {
             let learner = context.learner(name)?;
-            let trial = run_through(&problem, &learner, STREAM, Accuracy::default(), seed)?;
+            let trial = run_through(&problem, &learner, STREAM, accuracy, seed)?;
             Ok(trial.labels() as f64 / STREAM as f64)
         };
         NAMES.into_iter().map(share).collect()
@@ -136,4 +149,25 @@ fn findings(checks: &[&Check]) -> Vec<String> {
         format!("For thresholds on {STREAM} points with 10% flips, the mean labels are {labels}.")
     };
     Check::named(checks, "labels").map(sentence).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use isotrope_sampling::catalogue;
+
+    use super::*;
+    use crate::Settings;
+
+    #[test]
+    fn a_ball_with_no_region_counts_against_the_claim() {
+        let (law, settings) = (
+            catalogue::build("gaussian", 3).unwrap(),
+            Settings::default(),
+        );
+        let context = Context::new(&law, Seed::new(1), &settings);
+        let (class, net) = (&Class::Halfspaces, Members::net(&Class::Halfspaces, 3, 2));
+        let (centre, all) = (net.get(0), Candidates::listed(net));
+        let found = shares(&context, class, all, &centre, [1e-3, 0.0], context.seed).unwrap();
+        assert_eq!((found[0], abstained_share(found)), (0.0, 1.0));
+    }
 }

@@ -22,18 +22,20 @@ pub(super) const CLAIM: Claim = Claim {
     findings,
 };
 
+const LABELS: &str = "labels/(Θ·(νT/8 + d·ln²T)) ≤ 24";
+
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     for law in plan.laws_with_minimisers(&["cube"], 2)? {
         plan.add(&law, "proved", |context| {
-            let form = Form::proved("proved", "runs with a wrong inference ≤ δ");
+            let form = Form::proved("proved", "runs with a wrong inference");
             keeps_the_best(context, "dhm", form, 10_000, None)
         });
         plan.add(&law, "scaled", |context| {
-            let form = Form::conjectured("scaled", "the same with β/4");
+            let form = Form::calibrated("scaled", "bounds × 0.25: runs with a wrong inference");
             keeps_the_best(context, "dhm:scale=0.25", form, 10_000, None)
         });
         plan.add(&law, "labels", |context| {
-            let form = Form::conjectured("labels", "labels ≤ 24·Θ·(νT/8 + d·ln²T)");
+            let form = Form::calibrated("labels", LABELS);
             labels(context, "dhm", form)
         });
     }
@@ -41,11 +43,11 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         plan.add_built_in(("gaussian", dim), "net", on_a_net)?;
     }
     plan.add_built_in(("cube", 1), "rash", |context| {
-        let form = Form::control("rash", "the same with β/50");
+        let form = Form::control("rash", "bounds × 0.02: runs with a wrong inference");
         keeps_the_best(context, "dhm:scale=0.02", form, 1000, None)
     })?;
     plan.add_built_in(("cube", 1), "passive", |context| {
-        let form = Form::control("passive", "the same labels, for passive");
+        let form = Form::control("passive", format!("passive: {LABELS}"));
         labels(context, "passive", form)
     })
 }
@@ -53,20 +55,19 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
 /// Θ is 2 both for thresholds and in the plane, where the VC dimension d is that of the law.
 fn labels(context: &Context<'_>, name: &str, form: Form) -> Outcome {
     let (dim, learner) = (context.law.dim(), context.learner(name)?);
-    let class = context.class_with_minimiser();
+    let (class, accuracy) = (context.class_with_minimiser(), Accuracy::default());
     let longest = context.settings.pick(50_000, 1_000_000);
     let settings = [(0.0, 10_000), (0.0, longest), (0.05, longest)];
     let mut trials = Trials::of_means(1, 100, json!({ "learner": name }));
     for (nu, length) in settings {
-        let at = format!("ν = {nu}, T = {length}");
+        let at = format!("ν = {nu}, T = {length}, δ = {}", accuracy.delta());
         trials.require(&form, at, Requirement::at_most(24.0));
     }
     trials.run(context, |seed| {
         let ratio = |(nu, length): (f64, u64)| {
-            // Clean labels leave passive learning no spread, so each stream's length varies by up to 1%.
-            let length = (length as f64 * (1.0 + seed.uniform() / 100.0)).floor();
             let problem = context.noisy_problem(class.clone(), &format!("flip:{nu}"))?;
-            let trial = run_through(&problem, &learner, length as u64, Accuracy::default(), seed)?;
+            let trial = run_through(&problem, &learner, length, accuracy, seed)?;
+            let length = length as f64;
             let unit = 2.0 * (nu * length / 8.0 + dim as f64 * length.ln().powi(2));
             Ok(trial.labels() as f64 / unit)
         };
@@ -81,14 +82,15 @@ fn on_a_net(context: &Context<'_>) -> Outcome {
     let (problem, dim) = (context.problem(Class::Halfspaces)?, context.law.dim());
     let net = Members::net(&Class::Halfspaces, dim, size);
     let unit = (dim as f64).powf(1.5) * (length as f64).ln().powi(2);
-    let form = Form::conjectured("net", "on a net, labels ≤ 16·d^1.5·ln²T");
+    let form = Form::calibrated("net", "on a net, labels/(d^1.5·ln²T) ≤ 16");
     let mut trials = Trials::of_means(1, 100, json!({ "net": size, "stream": length }));
-    let at = format!("{size} halfspaces, T = {length}");
+    let accuracy = Accuracy::default();
+    let at = format!("{size} halfspaces, T = {length}, δ = {}", accuracy.delta());
     trials.require(&form, at, Requirement::at_most(16.0));
     trials.run(context, |seed| {
         let target = net.get((seed.uniform() * size as f64) as usize);
         let problem = problem.clone().with_target(target)?;
-        let trial = run_through(&problem, &learner, length, Accuracy::default(), seed)?;
+        let trial = run_through(&problem, &learner, length, accuracy, seed)?;
         Ok(vec![trial.labels() as f64 / unit])
     })
 }

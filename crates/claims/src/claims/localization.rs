@@ -19,6 +19,8 @@ pub(super) const CLAIM: Claim = Claim {
 };
 
 const RATES: [f64; 3] = [0.04, 0.01, 0.0025];
+const DELTA: f64 = 0.05;
+const RATIO: &str = "distance to the target/(ν + ε) ≤ 1";
 
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     let names: &[&str] = plan.settings.pick(&["gaussian"], &[]);
@@ -30,14 +32,14 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         }
         for noise in ["adversarial", "malicious"] {
             plan.add(&law, noise, move |context| {
-                let statement = format!("{noise}: distance to the target ≤ ν + ε");
-                let form = Form::conjectured(noise, statement);
+                let statement = format!("{noise}: {RATIO}");
+                let form = Form::calibrated(noise, statement);
                 ratio(context, "localize", noise, &RATES, form)
             });
         }
     }
     plan.add_built_in(("gaussian", 5), "control", |context| {
-        let form = Form::control("control", "malicious, without outlier removal");
+        let form = Form::control("control", format!("no outlier removal: {RATIO}"));
         let name = "localize:no-removal";
         ratio(context, name, "malicious", &RATES[..1], form)
     })
@@ -48,12 +50,16 @@ fn ratio(context: &Context<'_>, name: &str, noise: &str, rates: &[f64], form: Fo
     let (learner, goal) = (context.learner(name)?, Goal::new(0.1, 0.05)?);
     let mut trials = Trials::of_means(1, 400, json!({ "learner": name, "noise": noise }));
     for nu in rates {
-        trials.require(&form, format!("ν = {nu}"), Requirement::at_most(1.0));
+        trials.require(
+            &form,
+            format!("ν = {nu}, δ = {DELTA}"),
+            Requirement::at_most(1.0),
+        );
     }
     trials.run(context, |seed| {
         let ratio = |&nu: &f64| {
             let problem = context.noisy_problem(Class::Halfspaces, &format!("{noise}:{nu}"))?;
-            let accuracy = Accuracy::new(Some(nu / 4.0), 0.05)?;
+            let accuracy = Accuracy::new(Some(nu / 4.0), DELTA)?;
             let mut trial = run_through(&problem, &learner, 10_000_000, accuracy, seed)?;
             let hypothesis = trial.hypothesis();
             Ok(trial.error(&hypothesis, &goal)?.value / (1.25 * nu))

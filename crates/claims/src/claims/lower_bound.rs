@@ -40,7 +40,7 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     plan.add_built_in(law, "exact", |_| Ok(exact(least_budget, sequential_mean)))?;
     for (name, points) in [("stochastic", 1), ("deterministic", SPREAD)] {
         plan.add_built_in(law, name, move |context| {
-            let statement = format!("{name} labels: each learner fails ≥ δ with {BUDGET}");
+            let statement = format!("{name} labels: {}", defeated());
             let labels = Labels { points, flip: HARD };
             labels.defeat(context, &LEARNERS, Form::proved(name, statement))
         })?;
@@ -52,9 +52,13 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         Labels::stochastic(HARD).failures(context, &["a2"], 64, form, tail)
     })?;
     plan.add_built_in(law, "control", |context| {
-        let form = Form::control("control", "the same when a share β of labels is flipped");
+        let form = Form::control("control", format!("a share β flipped: {}", defeated()));
         Labels::stochastic(BETA).defeat(context, &["a2"], form)
     })
+}
+
+fn defeated() -> String {
+    format!("runs that fail with {BUDGET} labels ≥ δ = {DELTA}")
 }
 
 /// The chance that the majority of `n` labels is wrong, with a coin for ties.
@@ -95,7 +99,7 @@ fn exact(fixed: fn(f64) -> f64, sequential: fn(f64) -> f64) -> Vec<Measured> {
         let (right, unit) = (0.5 + epsilon / (2.0 * BETA), (BETA / epsilon).powi(2));
         let case = |labels: f64, bound| {
             let (at, count) = (
-                format!("ε = {epsilon}"),
+                format!("ε = {epsilon}, δ = {DELTA}"),
                 Estimate::closed_form(labels / unit),
             );
             Case::new(
@@ -116,7 +120,7 @@ fn exact(fixed: fn(f64) -> f64, sequential: fn(f64) -> f64) -> Vec<Measured> {
     vec![
         Form::proved("proved", "least budget ≥ ln(1/4δ)/KL").measured(proved),
         Form::sharp("fixed", "least budget = (1.6449·β/ε)², to 1%").measured(budgets),
-        Form::sharp("sequential", statement).measured(means),
+        Form::calibrated("sequential", statement).measured(means),
     ]
 }
 

@@ -3,7 +3,7 @@
 use isotrope_algorithms::{Accuracy, Class};
 use serde_json::json;
 
-use crate::learning::run_to;
+use crate::learning::labels_to_epsilon;
 use crate::plan::{Context, Outcome, Plan};
 use crate::trials::Trials;
 use crate::{Check, Claim, ClaimError, Form, Requirement};
@@ -19,14 +19,15 @@ pub(super) const CLAIM: Claim = Claim {
     findings,
 };
 
-/// The dimension from which the claim is made, for the usual constants of `margin`.
+/// The dimension from which the claim is made, set from runs with the usual constants of `margin`.
 const AHEAD_FROM: usize = 30;
+const RATIO: &str = "labels of margin over labels of CAL ≤ 1";
 
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     for law in plan.laws_among(&["gaussian"], &[AHEAD_FROM], &[40], [AHEAD_FROM, 50])? {
         if law.is_rotation_invariant() {
             plan.add(&law, "ahead", |context| {
-                let form = Form::conjectured("ahead", "margin's labels over CAL's ≤ 1");
+                let form = Form::calibrated("ahead", format!("{RATIO} from d = {AHEAD_FROM}"));
                 compare(context, form)
             });
         } else {
@@ -36,7 +37,7 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     }
     let low = plan.settings.pick(6, 12);
     plan.add_built_in(("gaussian", low), "control", |context| {
-        let form = Form::control("control", "the same in a low dimension");
+        let form = Form::control("control", format!("{RATIO} in a low dimension"));
         compare(context, form)
     })
 }
@@ -48,10 +49,14 @@ fn compare(context: &Context<'_>, form: Form) -> Outcome {
     let accuracy = Accuracy::new(Some(epsilon), 0.05)?;
     let (margin, cal) = (context.learner("margin")?, context.learner("cal")?);
     let mut trials = Trials::of_means(1, 200, json!({ "epsilon": epsilon }));
-    trials.require(&form, format!("ε = {epsilon}"), Requirement::at_most(1.0));
+    trials.require(
+        &form,
+        format!("ε = {epsilon}, δ = {}", accuracy.delta()),
+        Requirement::at_most(1.0),
+    );
     trials.run(context, |seed| {
-        let [of_margin, _] = run_to(&problem, &margin, 10_000_000, accuracy, seed)?;
-        let [of_cal, _] = run_to(&problem, &cal, 10_000_000, accuracy, seed)?;
+        let of_margin = labels_to_epsilon(&problem, &margin, 10_000_000, accuracy, seed)?;
+        let of_cal = labels_to_epsilon(&problem, &cal, 10_000_000, accuracy, seed)?;
         Ok(vec![of_margin / of_cal])
     })
 }

@@ -157,7 +157,7 @@ fn growth(context: &Context<'_>, laws: &[Arc<dyn Law>]) -> Outcome {
         let at = format!("and below: d={dim}");
         case(&at, ratio, Requirement::near(1.0, 0.1))
     });
-    let exponent = Form::conjectured("exponent", "exponent of d in [0.50, 0.55]").searched();
+    let exponent = Form::calibrated("exponent", "exponent of d in [0.50, 0.55]").searched();
     let flat = Form::conjectured("flat", "cap(1e-5)/cap(1e-4) = 1, to 10%").searched();
     Ok(vec![exponent.measured(slope), flat.measured(rises)])
 }

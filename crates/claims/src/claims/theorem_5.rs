@@ -1,13 +1,14 @@
 //! Theorem 5: outside a band as wide as their angle, two separators rarely disagree.
 
+use isotrope_disagreement::Plane;
 use isotrope_disagreement::search::{Constant, WIDEST_ACUTE_ANGLE};
 use isotrope_numerics::solve::root;
-use isotrope_sampling::MAX_DIM;
+use isotrope_sampling::{MAX_DIM, unit_vector};
 
 use super::lemma_2::ln_envelope;
-use crate::plan::{Context, Plan};
+use crate::plan::{Context, Outcome, Plan};
 use crate::wedges::{self, THOROUGH_DIMS, USUAL_DIMS, at_worst_pair};
-use crate::{Claim, ClaimError, Form, Kind, witnesses};
+use crate::{Claim, ClaimError, Form, Kind, Requirement, witnesses};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "theorem-5",
@@ -41,11 +42,40 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
             wedges::sampling_agrees(context, &[(1e-6, 1.3), (0.4, 0.7)], 0.03)
         });
     }
+    for c1 in C1_VALUES {
+        plan.add_built_in(("exponential", 2), &format!("half-{c1}"), move |context| {
+            let statement = format!("R ≤ {c1} at c₂ = ½·ln(1/c₁)");
+            let form = Form::control(format!("control-{c1}"), statement);
+            at_worst_pair(
+                context,
+                Constant::c2(c1)?,
+                &ANGLES,
+                &[(form, -c1.ln() / 2.0)],
+            )
+        })?;
+    }
+    plan.add_built_in(("spiky", 50), "spikes", far_spikes)?;
     plan.add_built_in(("student(3)", 2), "control", |context| {
         let form = Form::control("control", "R ≤ 1e-5 at c₂ = ln(1/c₁)");
         let bounds = [(form, 1e5_f64.ln())];
         at_worst_pair(context, Constant::c2(1e-5)?, &ANGLES, &bounds)
     })
+}
+
+/// The very bound that the claim checks fails without log-concavity. Between the first two axes, a thin
+/// wedge has R = φ(0)·(√(d − 1) − c₂)/(d − 1), which is 0.0195 at d = 50 and c₂ = ln 100.
+fn far_spikes(context: &Context<'_>) -> Outcome {
+    const C1: f64 = 0.01;
+    let [v, tilt] = [0, 1].map(|axis| unit_vector(context.law.dim(), [axis]));
+    let statement = format!("R ≤ {C1} at c₂ = ln(1/c₁), not log-concave");
+    let form = Form::control("control-spiky", statement);
+    let demand = (1e-3, -C1.ln(), Requirement::at_most(C1));
+    wedges::score(
+        context,
+        &Plane::new(&v, &tilt)?,
+        &[(form, vec![demand])],
+        false,
+    )
 }
 
 /// Each form, with its c₂.

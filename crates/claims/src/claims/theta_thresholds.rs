@@ -1,11 +1,9 @@
 //! Thresholds have a disagreement coefficient of at most 2.
 
 use isotrope_disagreement::{FiniteClass, Geometry, Intervals, Thresholds};
-use isotrope_numerics::{Estimate, Moments, Values, simd};
-use isotrope_sampling::means_over;
 use serde_json::json;
 
-use crate::coefficient::{at_most, draws};
+use crate::coefficient::{at_most, counted_mass, draws};
 use crate::plan::{Context, Outcome, Plan};
 use crate::{Case, Claim, ClaimError, Form, Requirement};
 
@@ -65,18 +63,11 @@ fn bound(context: &Context<'_>) -> Outcome {
 /// capacity is 1 + 2·P(x ≥ t), which counting can test.
 fn counted(context: &Context<'_>) -> Outcome {
     const TARGET: f64 = 0.8;
-    let (law, seed) = (context.law, context.seed);
-    let formula = Thresholds::new(law)?.capacity(&TARGET, &[0.5])?[0].value;
-    let judge = |above: &[Estimate]| {
-        let capacity = above[0].map(|mass| 1.0 + 2.0 * mass);
+    let formula = Thresholds::new(context.law)?.capacity(&TARGET, &[0.5])?[0].value;
+    counted_mass(context, [TARGET, f64::INFINITY], |above| {
+        let capacity = above.map(|mass| 1.0 + 2.0 * mass);
         let agrees = Requirement::near(formula, 0.01);
         let case = Case::new("r = 0.5", capacity, agrees, json!({ "target": TARGET }));
-        vec![Form::sharp("counted", "counted = formula, to 0.01").measured([case])]
-    };
-    let goal = context.until_decided(0.01, &judge)?.at_most(100_000_000);
-    let above = means_over(law, seed, &[Values::Indicator], &goal, 1024, |points, _| {
-        let hits = simd::sum(&points.project(&[1.0]), |x| f64::from(x >= TARGET));
-        vec![Moments::of_hits(hits as u64, points.count() as u64)]
-    });
-    Ok(judge(&above))
+        Form::sharp("counted", "counted = formula, to 0.01").measured([case])
+    })
 }

@@ -42,17 +42,24 @@ fn along_rays(law: &dyn Law, distances: &[f64], bound: impl Fn(f64) -> Requireme
 
 pub(super) fn bounds(context: &Context<'_>) -> Outcome {
     let (law, d) = (context.law, context.law.dim() as f64);
-    // The printed 2^(+9d‖x‖) implies the intended 2^(−9d‖x‖), so it is the one checked.
-    let near_origin = along_rays(law, &[0.0, 1.0 / 18.0, 1.0 / 9.0], |norm| {
-        Requirement::at_least((9.0 * norm - 7.0) * d * LN_2)
-    });
+    let near_origin = |form: Form, sign: f64| {
+        let floor = |norm| Requirement::at_least((sign * 9.0 * norm - 7.0) * d * LN_2);
+        let cases = along_rays(law, &[0.0, 1.0 / 18.0, 1.0 / 9.0], floor);
+        form.searched().measured(cases)
+    };
     let mut at_origin = along_rays(law, &[0.0], |_| {
         Requirement::at_most(d.ln() + d / 2.0 * (20.0 * d).ln())
     });
     at_origin.truncate(1);
-    let floor = Form::proved("b-near-origin", "(b) ln f ≥ (9‖x‖ − 7)·d·ln 2 near 0").searched();
+    let floor = Form::proved("b-floor", "(b) ln f ≥ (−9‖x‖ − 7)·d·ln 2 near 0");
+    // The lectures print 2^(+9d‖x‖). That is stronger than what is proved, and has no known counterexample.
+    let printed = Form::conjectured("b-near-origin", "(b) ln f ≥ (+9‖x‖ − 7)·d·ln 2, as printed");
     let peak = Form::proved("b-origin", "(b) ln f(0) ≤ ln(d·(20d)^(d/2))");
-    let mut checks = vec![floor.measured(near_origin), peak.measured(at_origin)];
+    let mut checks = vec![
+        near_origin(floor, -1.0),
+        near_origin(printed, 1.0),
+        peak.measured(at_origin),
+    ];
     if law.dim() >= 2 {
         let [ln_a, ln_b] = ln_envelope(law.dim());
         let everywhere = along_rays(law, &[0.5, 4.0, 1e3, 1e7], |norm| {

@@ -6,7 +6,7 @@ use super::rounds::{Constants, DELTA, EPSILON, Rounds, Scope, check, constants_o
 use crate::check::Measured;
 use crate::plan::{Context, Outcome, Plan};
 use crate::wording::short;
-use crate::{Check, ClaimError, Form, Kind, Verdict};
+use crate::{Check, ClaimError, Kind, Verdict};
 
 const LAW: (&str, usize) = ("gaussian", 10);
 /// The step of the ladder on which a constant is searched for.
@@ -74,7 +74,8 @@ impl Ladder {
         for step in 1..30 {
             let lower = self.scaled(self.stored, 2.0 / STEP.powi(step));
             let rounds = Rounds::new(context, lower, EPSILON, DELTA)?;
-            let rates = rounds.check(context, Form::sharp(self.name, ""), DELTA / 3.0, 1000)?;
+            let form = rounds.form(self.name, Kind::Calibrated);
+            let rates = rounds.check(context, form, DELTA / 3.0, 1000)?;
             let rate = &rates[0].cases[0];
             if rate.verdict == Verdict::Violated || rate.estimate.value > DELTA / 3.0 {
                 break;
@@ -90,24 +91,16 @@ impl Ladder {
         } else {
             self.stored
         };
-        let mut checks = check(context, least, form(self.name, Kind::Sharp, least))?;
+        let mut checks = check(context, least, self.name, Kind::Calibrated)?;
         if let Some(factor) = self.too_low {
             let lowered = self.scaled(least, factor);
-            let form = form(&format!("{}-lowered", self.name), Kind::Control, lowered);
-            checks.extend(check(context, lowered, form)?);
+            let name = format!("{}-lowered", self.name);
+            checks.extend(check(context, lowered, &name, Kind::Control)?);
         }
         let (c1, labels) = constants_of_proof(context)?;
         let proof = json!({ "C1": c1, "labels_a_round": labels.ceil() });
         Measured::add_to_witnesses(&mut checks, "proof", &proof);
         Ok(checks)
-    }
-}
-
-fn form(name: &str, kind: Kind, Constants { c1, c2, scope, .. }: Constants) -> Form {
-    let fails = format!("w fails ≤ δ: C₁ = {c1}, C₂ = {c2}");
-    match scope {
-        Scope::MaxMargin => Form::new(name, kind, format!("max-margin {fails}")),
-        Scope::AnyConsistent => Form::new(name, kind, format!("any consistent {fails}")).searched(),
     }
 }
 
@@ -132,7 +125,7 @@ pub(super) fn findings(checks: &[&Check]) -> Vec<String> {
             short(labels / (LAW.1 as f64 + (rounds / DELTA).ln())),
         ),
         format!(
-            "Witnessed there, at C₁ = 1: C₂ = {} ({} labels) suffices for the max-margin w, and {} ({}) for any consistent w.",
+            "Calibrated there, at C₁ = 1: C₂ = {} ({} labels) suffices for the max-margin w, and {} ({}) for any consistent w.",
             centre["C2"], centre["labels_a_round"], any["C2"], any["labels_a_round"],
         ),
         format!(

@@ -9,7 +9,7 @@ use isotrope_disagreement::constants::CONJECTURED_C;
 use isotrope_sampling::unit_vector;
 
 use crate::plan::Plan;
-use crate::{Claim, ClaimError, Form};
+use crate::{Claim, ClaimError, Kind};
 use rounds::{Constants, Scope};
 
 pub(super) const CLAIM: Claim = Claim {
@@ -41,13 +41,10 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
             continue;
         }
         plan.add(&law, "any", |context| {
-            let statement = "any consistent w fails ≤ δ: C₁ = 1, C₂ = 20, c = 0.19";
-            let form = Form::conjectured("any-consistent", statement);
-            rounds::check(context, SAFE, form.searched())
+            rounds::check(context, SAFE, "any-consistent", Kind::Calibrated)
         });
         plan.add(&law, "usual", |context| {
-            let statement = "max-margin w fails ≤ δ: C₁ = 1, C₂ = 4, c = 1/π";
-            rounds::check(context, USUAL, Form::conjectured("max-margin", statement))
+            rounds::check(context, USUAL, "max-margin", Kind::Calibrated)
         });
     }
     // The laws that could not be used have been listed above.
@@ -61,12 +58,21 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     plan.add_built_in(("gaussian", 4), "proved", rounds::as_proved)?;
     least::plan(plan)?;
     plan.add_built_in(("gaussian", 10), "passive", growth::of_passive)?;
+    plan.add_built_in(("gaussian", 10), "starved", growth::starved)?;
     plan.add_built_in(("gaussian", 10), "no-band", |context| {
-        let form = Form::control("no-band", "max-margin w fails ≤ δ with no band");
-        rounds::check(context, Constants { c1: 1e6, ..USUAL }, form)
+        rounds::check(
+            context,
+            Constants { c1: 1e6, ..USUAL },
+            "no-band",
+            Kind::Control,
+        )
     })?;
     plan.add_built_in(("gaussian", 10), "few-labels", |context| {
-        let form = Form::control("few-labels", "max-margin w fails ≤ δ at C₂ = 1");
-        rounds::check(context, Constants { c2: 1.0, ..USUAL }, form)
+        rounds::check(
+            context,
+            Constants { c2: 1.0, ..USUAL },
+            "few-labels",
+            Kind::Control,
+        )
     })
 }

@@ -13,7 +13,8 @@ use serde_json::json;
 
 use crate::plan::{Context, Outcome};
 use crate::trials::Trials;
-use crate::{ClaimError, Form, Requirement};
+use crate::wording::short;
+use crate::{ClaimError, Form, Kind, Requirement};
 
 pub(super) const EPSILON: f64 = 0.01;
 pub(super) const DELTA: f64 = 0.1;
@@ -120,6 +121,19 @@ impl Rounds {
         Ok(false)
     }
 
+    /// The statement that at most a share δ of runs fail.
+    pub fn form(&self, name: &str, kind: Kind) -> Form {
+        let Constants { c, c1, c2, scope } = self.constants;
+        let [c, c1, c2, delta] = [c, c1, c2, self.accuracy.delta()].map(short);
+        let fails = format!("w fails ≤ δ = {delta}: c = {c}, C₁ = {c1}, C₂ = {c2}");
+        match scope {
+            Scope::MaxMargin => Form::new(name, kind, format!("max-margin {fails}")),
+            Scope::AnyConsistent => {
+                Form::new(name, kind, format!("any consistent {fails}")).searched()
+            }
+        }
+    }
+
     /// Whether the rate of failure is at most `rate`, as far as `most` trials can tell.
     pub fn check(&self, context: &Context<'_>, form: Form, rate: f64, most: u64) -> Outcome {
         let Constants { c, c1, c2, .. } = self.constants;
@@ -135,8 +149,14 @@ impl Rounds {
 }
 
 /// Whether at most a share δ of runs fail, at the usual ε and δ.
-pub(super) fn check(context: &Context<'_>, constants: Constants, form: Form) -> Outcome {
-    Rounds::new(context, constants, EPSILON, DELTA)?.check(context, form, DELTA, 20_000)
+pub(super) fn check(
+    context: &Context<'_>,
+    constants: Constants,
+    name: &str,
+    kind: Kind,
+) -> Outcome {
+    let rounds = Rounds::new(context, constants, EPSILON, DELTA)?;
+    rounds.check(context, rounds.form(name, kind), DELTA, 20_000)
 }
 
 /// C₁ = 2·c₂(c/16), and the labels of a round under a rotation-invariant law, where c = 1/π.
@@ -151,14 +171,14 @@ pub(super) fn constants_of_proof(context: &Context<'_>) -> Result<(f64, f64), Cl
     Ok((c1, 8.0 * law.dim() as f64 / inside * (13.0 / inside).log2()))
 }
 
-/// Two rounds at δ = ½, since each takes tens of thousands of labels. So many would meet the bound
+/// Two rounds at δ = 0.2, since each takes tens of thousands of labels. So many would meet the bound
 /// with no band at all, which makes the check vacuous.
 pub(super) fn as_proved(context: &Context<'_>) -> Outcome {
-    const DELTA: f64 = 0.5;
+    const DELTA: f64 = 0.2;
     let (c1, labels) = constants_of_proof(context)?;
     let c2 = labels / (context.law.dim() as f64 + (2.0 / DELTA).ln());
     let constants = Constants::new(c1, c2, Scope::AnyConsistent);
-    let statement = "any consistent w fails ≤ δ, at the proof's C₁ and C₂";
-    let form = Form::proved("proved", statement).searched().vacuous();
-    Rounds::new(context, constants, 0.08, DELTA)?.check(context, form, DELTA, 200)
+    let rounds = Rounds::new(context, constants, 0.08, DELTA)?;
+    let form = rounds.form("proved", Kind::Proved).vacuous();
+    rounds.check(context, form, DELTA, 500)
 }

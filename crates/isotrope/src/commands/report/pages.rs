@@ -14,8 +14,11 @@ const NOTATION: &str = "D is a law in d dimensions. d_D(u, v) is the mass on whi
 fn panel(standing: Standing) -> (Tone, &'static str) {
     let heading = match standing {
         Standing::Proved => "Proved: as the proof gives it",
-        Standing::Sharp => "Sharp: an exact or measured value, or two methods that agree",
+        Standing::Sharp => "Sharp: an exact value, or two methods that agree",
         Standing::Conjectured => "Conjectured: witnessed here, and not proved",
+        Standing::Calibrated => {
+            "Calibrated: set from runs as a guard against regressions, and not proved"
+        }
         Standing::User => "Your constant",
         Standing::Control => "Controls: false on purpose, so they must be violated",
         Standing::Erratum => "Errata: false as printed, so they must be violated",
@@ -23,8 +26,16 @@ fn panel(standing: Standing) -> (Tone, &'static str) {
     };
     match standing {
         Standing::Proved | Standing::Sharp => (Tone::Firm, heading),
-        Standing::Conjectured | Standing::User => (Tone::Tentative, heading),
+        Standing::Conjectured | Standing::Calibrated | Standing::User => (Tone::Tentative, heading),
         _ => (Tone::Plain, heading),
+    }
+}
+
+fn tone(outcome: Outcome) -> Tone {
+    match outcome {
+        Outcome::Passed => Tone::Good,
+        Outcome::Failed => Tone::Bad,
+        Outcome::NotJudged => Tone::Plain,
     }
 }
 
@@ -43,12 +54,7 @@ fn opening(report: &Report<'_>, constants: &[Block]) -> Vec<Block> {
     lines.extend((!failed.is_empty()).then(|| format!("Not as expected: {}.", failed.join(", "))));
     let remarks = report.remarks.lines().filter(|line| !line.is_empty());
     lines.extend(remarks.map(str::to_owned));
-    let is_judged = run.checks.iter().any(|check| check.expected.is_some());
-    let tone = match (run.passed, is_judged) {
-        (false, _) => Tone::Bad,
-        (true, true) => Tone::Good,
-        (true, false) => Tone::Plain,
-    };
+    let tone = tone(Outcome::of(&run.checks));
     let lines = lines.into_iter().map(Block::Text).collect();
     let verdict = Block::Panel(tone, verify_text::tally(run, report.seed), lines);
     let command = Block::Command(report.command(report.claims));
@@ -62,15 +68,10 @@ fn accounts<'a>(report: &Report<'a>) -> impl Iterator<Item = Account<'a>> {
 
 fn section(account: &Account<'_>, blocks: Vec<Block>) -> Section {
     let (Claim { id, title, .. }, outcome) = (account.claim, account.outcome());
-    let tone = match outcome {
-        Outcome::Passed => Tone::Good,
-        Outcome::Failed => Tone::Bad,
-        Outcome::NotJudged => Tone::Plain,
-    };
     Section {
         id,
         title: (*title).to_owned(),
-        status: (tone, outcome.word()),
+        status: (tone(outcome), outcome.word()),
         blocks,
     }
 }

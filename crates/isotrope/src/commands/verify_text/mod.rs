@@ -3,7 +3,7 @@
 
 mod checks;
 
-use isotrope_claims::{Check, Claim, Form, Kind, Run, Skipped};
+use isotrope_claims::{Check, Claim, Form, Kind, Run, Skipped, Verdict};
 use isotrope_report::Table;
 
 pub(super) use checks::{COLUMNS, failure};
@@ -27,6 +27,9 @@ pub(super) fn report(
     if uses(|form| form.conjectured) {
         text += "? Conjectured: no proof is known for this constant.\n";
     }
+    if uses(|form| form.kind == Kind::Calibrated) {
+        text += "calibrated: the constant was set from runs. It guards against regressions, and proves nothing.\n";
+    }
     text + &tally(run, seed) + "\n"
 }
 
@@ -36,23 +39,38 @@ pub(super) fn tally(run: &Run, seed: u64) -> String {
     let failed = count(|check| !check.passed());
     let unjudged = count(|check| check.expected.is_none());
     let passed = run.checks.len() - failed - unjudged;
+    let violated = count(|check| check.expected.is_none() && check.verdict == Verdict::Violated);
     let aside = match unjudged {
         0 => String::new(),
-        _ => format!(", {unjudged} outside the assumptions"),
+        _ => format!(", {unjudged} outside the assumptions, of which {violated} violated"),
     };
-    let word = if run.passed { "PASSED" } else { "FAILED" };
+    let word = Outcome::of(&run.checks).word().to_uppercase();
     format!("{word}: {passed} as expected, {failed} not{aside} (seed {seed})")
 }
 
-/// How a claim fared.
+/// How a claim or a run fared.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Outcome {
     Passed,
     Failed,
+    /// Nothing failed, but outside the assumptions a check did not hold, or there was no other check.
     NotJudged,
 }
 
 impl Outcome {
+    pub fn of<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Self {
+        let (judged, outside): (Vec<&Check>, Vec<&Check>) = checks
+            .into_iter()
+            .partition(|check| check.expected.is_some());
+        if !judged.iter().all(|check| check.passed()) {
+            Self::Failed
+        } else if judged.is_empty() || outside.iter().any(|check| check.verdict != Verdict::Holds) {
+            Self::NotJudged
+        } else {
+            Self::Passed
+        }
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Passed => "passed",
@@ -68,6 +86,7 @@ pub(super) enum Standing {
     Proved,
     Sharp,
     Conjectured,
+    Calibrated,
     User,
     Control,
     Erratum,
@@ -81,6 +100,7 @@ impl Standing {
             Kind::Proved => Self::Proved,
             Kind::Sharp if check.form.conjectured => Self::Conjectured,
             Kind::Sharp => Self::Sharp,
+            Kind::Calibrated => Self::Calibrated,
             Kind::User => Self::User,
             Kind::Control => Self::Control,
             Kind::Erratum => Self::Erratum,
@@ -92,6 +112,7 @@ impl Standing {
             Self::Proved => "proved",
             Self::Sharp => "sharp",
             Self::Conjectured => "sharp?",
+            Self::Calibrated => "calibrated",
             Self::User => "user",
             Self::Control => "control",
             Self::Erratum => "erratum",
@@ -115,13 +136,7 @@ impl<'a> Account<'a> {
     }
 
     pub fn outcome(&self) -> Outcome {
-        if self.checks.iter().all(|check| check.expected.is_none()) {
-            Outcome::NotJudged
-        } else if self.checks.iter().all(|check| check.passed()) {
-            Outcome::Passed
-        } else {
-            Outcome::Failed
-        }
+        Outcome::of(self.checks.iter().copied())
     }
 
     /// A row for each form.
