@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::gauge::Gauge;
-use crate::{Access, Accuracy, Hypothesis, LearnError, Problem, Recipe, Stop, Trial};
+use crate::{Access, Accuracy, Extent, Hypothesis, LearnError, Problem, Recipe, Stop, Trial};
 
 /// Trials run at the same time only while their pools hold at most this many numbers: 128 MB.
 const CONCURRENT_NUMBERS: usize = 16_000_000;
@@ -37,6 +37,36 @@ pub struct CurvePoint {
     pub error: f64,
 }
 
+/// The least and the most that a run could have used, whatever its seed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    /// Of labels.
+    pub labels: [u64; 2],
+    /// Of draws.
+    pub draws: [u64; 2],
+}
+
+impl Limits {
+    /// `may_reach` says whether the driver stops the run on measuring an error of ε.
+    pub(crate) fn new(extent: Extent, access: Access, budget: u64, may_reach: bool) -> Self {
+        let size = access.size();
+        let labels = match extent {
+            Extent::EveryLabel => [size; 2],
+            Extent::Labels(least, most) => [least, most],
+            Extent::EveryPoint | Extent::Unknown => [0, size],
+        };
+        let [least, most] = labels.map(|labels| labels.min(size).min(budget));
+        let labels = [if may_reach { 0 } else { least }, most];
+        let draws = match (access, extent) {
+            (Access::Pool(_), _) => [size; 2],
+            (_, Extent::EveryLabel) => labels,
+            (_, Extent::EveryPoint) if budget >= size && !may_reach => [size; 2],
+            _ => [0, size],
+        };
+        Self { labels, draws }
+    }
+}
+
 /// What one learner did in one trial. Its error is the disagreement with the target, or on a data
 /// set the test error.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -51,6 +81,9 @@ pub struct Run<Detail = OnLaw> {
     pub labels: u64,
     /// See [`Trial::draws`].
     pub draws: u64,
+    /// The labels and draws that it could have used.
+    #[serde(skip)]
+    pub limits: Limits,
     /// Why it ended.
     pub stop: Stop,
     /// The final hypothesis's error.
@@ -175,7 +208,7 @@ impl<'a> Experiment<'a> {
             };
             recipes.par_iter().map(run).collect()
         };
-        let numbers = match self.access {
+        let numbers = match task.access {
             Access::Pool(size) => size * law.dim(),
             Access::Stream(_) => 0,
         };
@@ -223,12 +256,15 @@ impl<'a> Experiment<'a> {
             labels,
             error: measured_error.value,
         });
+        let may_reach = self.accuracy.epsilon().is_some() && !recipe.stops_itself();
+        let access = self.problem.available(self.access);
         Ok(Run {
             algorithm: recipe.name().to_owned(),
             surrogate: trial.surrogate(),
             trial: number,
             labels,
             draws: trial.draws(),
+            limits: Limits::new(trial.extent(), access, budget, may_reach),
             stop,
             error: measured_error.value,
             estimated_error: trial.estimated_error(),

@@ -15,15 +15,38 @@ pub enum Stop {
     Exhausted,
     /// The labels so far decide every point that is left.
     Settled,
-    /// The learner's own rule for ε is met. Under noise or on a net, that allows for the best error there.
+    /// The learner's own rule ended the run, and its error is at most ε in all but a share δ of runs.
     Finished,
+    /// Its own rule ended the run. In all but a share δ of runs it errs on the labels, noisy as they
+    /// are, at most ε more often than the best hypothesis of its class or net.
+    NearBest,
+    /// Its own rule ended the run. In all but a share δ of runs its error is at most ε + 2ν, where ν
+    /// is the share of labels that are wrong.
+    WithinNoise,
+    /// Its own rule ended the run, but promises no error for this law, this noise or these options.
+    Completed,
     /// The driver measured an error of at most ε, for a learner with no such rule.
     Reached,
 }
 
+/// What is known of the length of a run that nothing cuts short, before it starts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// Nothing.
+    Unknown,
+    /// The learner asks about every point.
+    EveryLabel,
+    /// It looks at every point.
+    EveryPoint,
+    /// It asks for at least the first number of labels, and at most the second.
+    Labels(u64, u64),
+}
+
 /// An ask/tell state machine. It sees points through a [`Supply`], which holds no labels.
 pub trait Learner {
-    /// The next point whose label it wants, or why it wants none.
+    /// The next point whose label it wants, or why it wants none. It says [`Stop::Finished`] when its
+    /// own rule ends the run. It knows neither the law nor the noise, so it is for the
+    /// [`Trial`](crate::Trial) to replace that by a weaker promise where they call for one.
     fn ask(&mut self, supply: &mut Supply<'_>) -> Result<Query, Stop>;
 
     /// The label of the point `x` that it last asked about.
@@ -40,6 +63,11 @@ pub trait Learner {
     /// Whether it has not ruled `hypothesis` out, for a learner that promises to keep the best one.
     fn retains(&self, _hypothesis: &Hypothesis) -> bool {
         true
+    }
+
+    /// How long it goes on, which bounds the intervals of its mean labels and draws.
+    fn extent(&self) -> Extent {
+        Extent::Unknown
     }
 
     /// What stands in for the exact problem, if anything does.

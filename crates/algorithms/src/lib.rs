@@ -38,8 +38,8 @@ mod vector;
 
 pub use class::{Class, Hypothesis};
 pub use error::LearnError;
-pub use experiment::{CurvePoint, Experiment, OnLaw, Run};
-pub use learner::{Accuracy, Learner, Stop, Task};
+pub use experiment::{CurvePoint, Experiment, Limits, OnLaw, Run};
+pub use learner::{Accuracy, Extent, Learner, Stop, Task};
 pub use noise::Noise;
 pub use pool::Pool;
 pub use problem::Problem;

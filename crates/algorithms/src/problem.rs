@@ -5,16 +5,22 @@ use std::sync::Arc;
 use isotrope_disagreement::constants::CONJECTURED_C;
 use isotrope_disagreement::{FiniteClass, Geometry, Halfspaces, Intervals, Pair, Thresholds};
 use isotrope_numerics::{Estimate, Goal, Seed, Stream};
-use isotrope_sampling::{Assumptions, Law, Sampler};
+use isotrope_sampling::{Assumptions, Law, RowSet, Sampler};
 
+use crate::noise::Model;
 use crate::oracle::Oracle;
 use crate::vector::direction;
 use crate::{Access, Accuracy, Class, Hypothesis, LearnError, Noise, Pool, Task};
 
 /// A law, a class, and the target whose labels are given.
+///
+/// If the law is a data set, each trial deals its rows anew. Half of them go to the learners, each
+/// row once, and the other half measure the error.
 #[derive(Clone)]
 pub struct Problem {
     law: Arc<dyn Law>,
+    /// The rows of the law, if it is a data set.
+    rows: Option<RowSet>,
     class: Class,
     /// `None` for a new random halfspace in each trial.
     target: Option<Hypothesis>,
@@ -33,6 +39,7 @@ impl Problem {
         };
         class.require_dim(law.dim())?;
         let problem = Self {
+            rows: RowSet::of(&*law),
             law,
             class,
             target: None,
@@ -96,19 +103,39 @@ impl Problem {
         )
     }
 
-    /// The pool of the trial with this seed, with any malicious points in it.
+    /// `access`, cut down to the rows that a data set has for the learners.
+    pub fn available(&self, access: Access) -> Access {
+        let most = self.law.row_count().map_or(u64::MAX, |rows| rows / 2);
+        match access {
+            Access::Stream(length) => Access::Stream(length.min(most)),
+            Access::Pool(size) => Access::Pool((size as u64).min(most) as usize),
+        }
+    }
+
+    /// The points for the learners of a trial, and of a data set the rows that are kept from them.
+    pub(crate) fn deal(&self, trial: Seed) -> (Sampler<'_>, Option<RowSet>) {
+        let mut stream = trial.stream(0);
+        match self.rows.as_ref().map(|rows| rows.halves(&mut stream)) {
+            Some([given, held_out]) => (given.in_order(), Some(held_out)),
+            None => (self.law.sampler(stream), None),
+        }
+    }
+
+    /// The pool of the trial with this seed, with any malicious points in it. It has `size` points,
+    /// or as many as are [available](Self::available).
     pub fn pool(&self, size: usize, trial: Seed) -> Result<Pool, LearnError> {
-        Ok(Pool::sampled(
-            size,
-            self.law.dim(),
-            self.oracle(trial)
-                .tampered(self.law.sampler(trial.stream(0))),
-        )?)
+        let size = self.available(Access::Pool(size)).size() as usize;
+        let sampler = self.oracle(trial).tampered(self.deal(trial).0);
+        Ok(Pool::sampled(size, self.law.dim(), sampler)?)
     }
 
     /// The law of the points.
     pub fn law(&self) -> &dyn Law {
         &*self.law
+    }
+
+    pub(crate) fn noise(&self) -> Option<&Model> {
+        self.noise.as_ref().map(|noise| &noise.0)
     }
 
     /// The class.
@@ -121,7 +148,7 @@ impl Problem {
         Task {
             class: self.class.clone(),
             dim: self.law.dim(),
-            access,
+            access: self.available(access),
             accuracy,
             is_noisy: self.noise.is_some(),
             is_isotropic: self.law.assumptions().isotropic,
@@ -147,7 +174,18 @@ impl Problem {
         seed: Seed,
         goal: &Goal<'_>,
     ) -> Result<Estimate, LearnError> {
-        let law = &*self.law;
+        self.distance_under(&*self.law, a, target, seed, goal)
+    }
+
+    /// The same, under a `law` that stands in for the problem's.
+    pub(crate) fn distance_under(
+        &self,
+        law: &dyn Law,
+        a: &Hypothesis,
+        target: &Hypothesis,
+        seed: Seed,
+        goal: &Goal<'_>,
+    ) -> Result<Estimate, LearnError> {
         Ok(match (&self.class, a, target) {
             (Class::Halfspaces, Hypothesis::Halfspace(a), Hypothesis::Halfspace(b)) => {
                 Halfspaces::new(law, seed, goal.clone()).distance(a, b)

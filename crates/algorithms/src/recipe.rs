@@ -6,8 +6,8 @@ use std::sync::Arc;
 use isotrope_numerics::require;
 use isotrope_sampling::UnknownName;
 
-use crate::learners::{Entry, LEARNERS};
-use crate::{LearnError, Learner, Task};
+use crate::learners::{Entry, LEARNERS, Promise};
+use crate::{Accuracy, LearnError, Learner, Problem, Stop, Task};
 
 pub(crate) type Built = Result<Box<dyn Learner>, LearnError>;
 
@@ -71,14 +71,17 @@ impl Options {
         Ok(())
     }
 
+    /// The number given for `key`.
+    pub fn get(&self, key: &str) -> Option<f64> {
+        let is_named = |option: &&(String, f64)| option.0.strip_suffix('=') == Some(key);
+        self.0.iter().find(is_named).map(|option| option.1)
+    }
+
     /// The number given for `key`, which must lie in `range`.
     pub fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, LearnError> {
-        let given = self
-            .0
-            .iter()
-            .find(|option| option.0.strip_suffix('=') == Some(key));
-        Ok(given
-            .map(|option| require(&format!("the option {key}"), option.1, range))
+        Ok(self
+            .get(key)
+            .map(|number| require(&format!("the option {key}"), number, range))
             .transpose()?)
     }
 }
@@ -87,7 +90,8 @@ impl Options {
 #[derive(Clone)]
 pub struct Recipe {
     name: String,
-    stops_itself: bool,
+    /// Present if the learner has its own rule for stopping.
+    rule: Option<(Promise, Options)>,
     build: Arc<dyn Fn(&Task) -> Built + Send + Sync>,
 }
 
@@ -109,6 +113,7 @@ impl Recipe {
             UnknownName::new("learner", stem, LEARNERS.iter().map(|entry| entry.name))
         })?;
         let options = Options::parse(&name, entry)?;
+        let rule = entry.promise.map(|promise| (promise, options.clone()));
         let build = move |task: &Task| {
             task.validate()?;
             let Some(reason) = entry.objection(task) else {
@@ -126,7 +131,7 @@ impl Recipe {
             })
         };
         Ok(Self {
-            stops_itself: entry.stops_itself,
+            rule,
             ..Self::custom(&name, build)
         })
     }
@@ -138,7 +143,7 @@ impl Recipe {
     ) -> Self {
         Self {
             name: name.to_owned(),
-            stops_itself: false,
+            rule: None,
             build: Arc::new(build),
         }
     }
@@ -150,7 +155,17 @@ impl Recipe {
 
     /// Whether it has its own rule for stopping at an error of ε.
     pub fn stops_itself(&self) -> bool {
-        self.stops_itself
+        self.rule.is_some()
+    }
+
+    /// What it means on `problem` that the learner's own rule ended a run. A learner of your own is
+    /// taken at its word.
+    pub fn promise(&self, problem: &Problem, accuracy: Accuracy) -> Stop {
+        self.rule
+            .as_ref()
+            .map_or(Stop::Finished, |(promise, options)| {
+                promise(options, problem, accuracy.goal())
+            })
     }
 
     /// A fresh learner, or why it cannot do `task` and which can.

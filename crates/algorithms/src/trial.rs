@@ -1,10 +1,12 @@
 //! The one driver: a learner asks, the oracle answers, and both are counted.
 
 use isotrope_numerics::{Estimate, Goal, Seed, require};
+use isotrope_sampling::RowSet;
 
 use crate::oracle::Oracle;
 use crate::{
-    Access, Accuracy, Hypothesis, LearnError, Learner, Pool, Problem, Query, Recipe, Stop, Supply,
+    Access, Accuracy, Extent, Hypothesis, LearnError, Learner, Pool, Problem, Query, Recipe, Stop,
+    Supply,
 };
 
 /// One learner on one supply of points. Its seed fixes a stream, a random target, and the draws that
@@ -24,13 +26,18 @@ pub struct Trial<'a> {
     problem: &'a Problem,
     oracle: Oracle,
     learner: Box<dyn Learner>,
+    /// What the end of the learner's own rule means on this problem.
+    promise: Stop,
     supply: Supply<'a>,
+    /// The rows of a data set that measure errors.
+    held_out: Option<RowSet>,
     seed: Seed,
     labels: u64,
 }
 
 impl<'a> Trial<'a> {
-    /// A fresh learner from `recipe`, on a stream of `length` points.
+    /// A fresh learner from `recipe`, on a stream of `length` points, or as many as are
+    /// [available](Problem::available).
     pub fn on_stream(
         problem: &'a Problem,
         recipe: &Recipe,
@@ -38,27 +45,31 @@ impl<'a> Trial<'a> {
         accuracy: Accuracy,
         seed: Seed,
     ) -> Result<Self, LearnError> {
-        let learner = recipe.build(&problem.task(Access::Stream(length), accuracy, seed))?;
+        let task = problem.task(Access::Stream(length), accuracy, seed);
+        let learner = recipe.build(&task)?;
         let (law, oracle) = (problem.law(), problem.oracle(seed));
-        let sampler = oracle.tampered(law.sampler(seed.stream(0)));
+        let (sampler, held_out) = problem.deal(seed);
         let supply = Supply::sampled(
-            (!oracle.tampers()).then_some(law),
+            (!oracle.tampers() && held_out.is_none()).then_some(law),
             law.dim(),
-            sampler,
-            length,
+            oracle.tampered(sampler),
+            task.access.size(),
             seed,
         );
         Ok(Self {
             problem,
             oracle,
             learner,
+            promise: recipe.promise(problem, accuracy),
             supply,
+            held_out,
             seed,
             labels: 0,
         })
     }
 
     /// A fresh learner from `recipe`, on `pool`, which must have the dimension of the problem.
+    /// For a data set, only [`Problem::pool`] with this seed leaves out the rows that measure errors.
     pub fn on_pool(
         problem: &'a Problem,
         recipe: &Recipe,
@@ -72,7 +83,9 @@ impl<'a> Trial<'a> {
             problem,
             oracle: problem.oracle(seed),
             learner: recipe.build(&task)?,
+            promise: recipe.promise(problem, accuracy),
             supply: Supply::pool(pool),
+            held_out: problem.deal(seed).1,
             seed,
             labels: 0,
         })
@@ -80,7 +93,13 @@ impl<'a> Trial<'a> {
 
     /// One question and its answer, or why the learner has no more.
     pub fn step(&mut self) -> Result<(Query, bool), Stop> {
-        let query = self.learner.ask(&mut self.supply)?;
+        let query = self
+            .learner
+            .ask(&mut self.supply)
+            .map_err(|stop| match stop {
+                Stop::Finished => self.promise,
+                other => other,
+            })?;
         let positive = self.oracle.label(query.item(), query.point());
         self.labels += 1;
         self.learner.tell(query.point(), positive);
@@ -122,14 +141,22 @@ impl<'a> Trial<'a> {
         self.learner.retains(self.target())
     }
 
+    /// See [`Learner::extent`].
+    pub fn extent(&self) -> Extent {
+        self.learner.extent()
+    }
+
     /// See [`Learner::surrogate`].
     pub fn surrogate(&self) -> Option<String> {
         self.learner.surrogate()
     }
 
-    /// The disagreement of `hypothesis` with the target, on draws that the learner has not seen.
+    /// The disagreement of `hypothesis` with the target, on draws or rows that the learner has not seen.
     pub fn error(&self, hypothesis: &Hypothesis, goal: &Goal<'_>) -> Result<Estimate, LearnError> {
-        self.problem.distance(
+        self.problem.distance_under(
+            self.held_out
+                .as_ref()
+                .map_or(self.problem.law(), |rows| rows),
             hypothesis,
             self.target(),
             self.seed.named("error").numbered(self.labels),

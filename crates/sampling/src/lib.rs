@@ -39,8 +39,8 @@ pub use law::{
     Assumptions, ChordFinder, Chords, ExactPlane, Law, MAX_DIM, Sampler, Split, unit_vector,
 };
 pub use laws::{
-    CrossPolytope, Density, DensityParts, LinearImage, Piece, Product, Simplex, Spherical, Spiky,
-    Wall,
+    CrossPolytope, Density, DensityParts, LinearImage, Piece, Product, RowSet, Simplex, Spherical,
+    Spiky, Wall,
 };
 pub use means::means_over;
 pub use prepared::{Dropped, Prepared};

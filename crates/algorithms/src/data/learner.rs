@@ -4,7 +4,7 @@ use isotrope_numerics::Seed;
 
 use super::chooser::Chooser;
 use super::model::Model;
-use crate::{Hypothesis, Learner, Query, Screen, Stop, Supply, Task};
+use crate::{Extent, Hypothesis, Learner, Query, Screen, Stop, Supply, Task};
 
 pub(crate) struct DataLearner {
     model: Model,
@@ -36,6 +36,13 @@ impl Learner for DataLearner {
         self.model.observe(x, positive);
         if let Some(chooser) = &mut self.chooser {
             chooser.note_labelled(x);
+        }
+    }
+
+    fn extent(&self) -> Extent {
+        match self.chooser {
+            Some(_) => Extent::Unknown,
+            None => Extent::EveryLabel,
         }
     }
 

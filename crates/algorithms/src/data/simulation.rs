@@ -10,8 +10,8 @@ use super::model::Model;
 use super::score::{area_under_learning_curve, area_under_roc};
 use crate::experiment::{checkpoints, in_waves};
 use crate::{
-    Access, Accuracy, Class, CurvePoint, Experiment, Hypothesis, LearnError, Pool, Recipe, Run,
-    Stop, Supply, Task,
+    Access, Accuracy, Class, CurvePoint, Experiment, Hypothesis, LearnError, Limits, Pool, Recipe,
+    Run, Stop, Supply, Task,
 };
 
 /// Rows, and the label of each.
@@ -190,17 +190,12 @@ impl<'a> Simulation<'a> {
         let budget = self.budget.min(pool.size() as u64);
         let (mut supply, mut marks) = (Supply::pool(pool), checkpoints().peekable());
         let (mut curve, mut areas, mut w) = (Vec::new(), Vec::new(), vec![0.0; pool.dim()]);
+        // A run that reaches ε goes on for the scores over the whole budget, and is reported as it was then.
+        let mut reached = None;
         let stop = loop {
             let given = curve.len() as u64;
             let query = match given {
                 _ if given == self.budget => Err(Stop::Budget),
-                _ if curve
-                    .last()
-                    .zip(self.epsilon)
-                    .is_some_and(|(last, epsilon): (&CurvePoint, _)| last.error <= epsilon) =>
-                {
-                    Err(Stop::Reached)
-                }
                 _ if given < self.start => supply.take(given as usize),
                 _ => learner.ask(&mut supply),
             };
@@ -211,11 +206,15 @@ impl<'a> Simulation<'a> {
             if let Hypothesis::Halfspace(normal) = learner.hypothesis() {
                 w = normal;
             }
+            let (labels_given, error) = (given + 1, error(&deal.test, &w));
             curve.push(CurvePoint {
-                labels: given + 1,
-                error: error(&deal.test, &w),
+                labels: labels_given,
+                error,
             });
-            if marks.next_if_eq(&(given + 1)).is_some() || given + 1 == budget {
+            if reached.is_none() && self.epsilon.is_some_and(|epsilon| error <= epsilon) {
+                reached = Some((Stop::Reached, curve.len(), learner.estimated_error(&supply)));
+            }
+            if marks.next_if_eq(&labels_given).is_some() || labels_given == budget {
                 let open = heights(pool, &w)
                     .zip(labels)
                     .enumerate()
@@ -225,7 +224,7 @@ impl<'a> Simulation<'a> {
                     .chain(heights(&deal.test.0, &w).zip(&deal.test.1));
                 let area =
                     area_under_roc(unlabelled.map(|(height, &label)| (height, label)).collect());
-                areas.extend(area.map(|area| (given + 1, area)));
+                areas.extend(area.map(|area| (labels_given, area)));
             }
         };
         let error = error(&deal.test, &w);
@@ -238,15 +237,21 @@ impl<'a> Simulation<'a> {
                 .get(labels as usize - 1)
                 .map_or(error, |point| point.error)
         });
+        let mean_accuracy = 1.0 - errors.sum::<f64>() / averaged.count() as f64;
+        let (stop, used, estimated_error) =
+            reached.unwrap_or_else(|| (stop, curve.len(), learner.estimated_error(&supply)));
+        curve.truncate(used);
+        let access = Access::Pool(pool.size());
         Ok(Run {
             algorithm: recipe.name().to_owned(),
             surrogate: learner.surrogate(),
             trial,
             labels: curve.len() as u64,
             draws: supply.draws(),
+            limits: Limits::new(learner.extent(), access, budget, self.epsilon.is_some()),
             stop,
-            error,
-            estimated_error: learner.estimated_error(&supply),
+            error: curve.last().map_or(error, |point| point.error),
+            estimated_error,
             labels_to_epsilon: curve
                 .iter()
                 .find(|point| point.error <= epsilon)
@@ -254,7 +259,7 @@ impl<'a> Simulation<'a> {
             detail: OnData {
                 full_pool_error: deal.full_pool_error,
                 epsilon,
-                mean_accuracy: 1.0 - errors.sum::<f64>() / averaged.count() as f64,
+                mean_accuracy,
                 alc: area_under_learning_curve(&areas, budget),
             },
             curve,

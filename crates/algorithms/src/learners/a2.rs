@@ -13,7 +13,7 @@ pub(super) const ENTRY: Entry = Entry {
     summary: "labels the region of disagreement, and drops the hypotheses that are surely worse",
     options: &["scale=0.25", "rademacher", "net=500"],
     needs: Needs::ERROR_ORACLE,
-    stops_itself: true,
+    promise: Some(bounds::promise),
     build,
 };
 

@@ -18,7 +18,7 @@ pub(super) const ENTRY: Entry = Entry {
     summary: "keeps a Gaussian posterior, and asks what will narrow it most (recommended)",
     options: &["learned", "step", "flip=0.1"],
     needs: Needs::HALFSPACES.with_noise(),
-    stops_itself: true,
+    promise: Some(|_, _, _| Stop::Finished),
     build: |options, task| {
         options.require_one_of(&["learned", "step", "flip"], "the likelihood")?;
         let given = options

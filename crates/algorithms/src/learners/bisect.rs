@@ -2,7 +2,7 @@
 
 use super::{Entry, Needs};
 use crate::spaces::Bracket;
-use crate::{Class, Hypothesis, Learner, Query, Screen, Stop, Supply, VersionSpace};
+use crate::{Class, Extent, Hypothesis, Learner, Query, Screen, Stop, Supply, VersionSpace};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "bisect",
@@ -13,12 +13,19 @@ pub(super) const ENTRY: Entry = Entry {
         pool: true,
         ..Needs::ANY_CLASS
     },
-    stops_itself: false,
-    build: |_, _| Ok(Box::new(Bisect::default())),
+    promise: None,
+    build: |_, task| {
+        Ok(Box::new(Bisect {
+            size: task.access.size(),
+            ..Bisect::default()
+        }))
+    },
 };
 
 #[derive(Default)]
 struct Bisect {
+    /// The number n of points in the pool.
+    size: u64,
     bracket: Bracket,
     /// The points that were disputed at the last question.
     disputed: Option<Vec<f64>>,
@@ -44,6 +51,12 @@ impl Learner for Bisect {
 
     fn tell(&mut self, x: &[f64], positive: bool) {
         self.bracket.restrict(x, positive);
+    }
+
+    fn extent(&self) -> Extent {
+        // Each label leaves half of the n + 1 gaps, rounded up or down.
+        let gaps = self.size + 1;
+        Extent::Labels(gaps.ilog2().into(), gaps.next_power_of_two().ilog2().into())
     }
 
     fn hypothesis(&mut self) -> Hypothesis {

@@ -2,7 +2,7 @@
 
 use crate::agnostic::{Candidates, Costed, Members};
 use crate::recipe::Options;
-use crate::{Class, Hypothesis, LearnError, Task};
+use crate::{Class, Hypothesis, LearnError, Problem, Stop, Task};
 
 const USUAL_NET: f64 = 4096.0;
 
@@ -36,6 +36,21 @@ pub(super) fn candidates(options: &Options, task: &Task) -> Result<Candidates, L
 /// The factor on a learner's confidence bounds: 1 for the full ones.
 pub(super) fn scale(options: &Options) -> Result<f64, LearnError> {
     Ok(options.number("scale", 0.0..=100.0)?.unwrap_or(1.0))
+}
+
+/// The full bounds give an excess error of ε over the best candidate. That is the error itself if the
+/// labels are clean and the target is a candidate.
+pub(super) fn promise(options: &Options, problem: &Problem, _: f64) -> Stop {
+    let class = problem.class();
+    let is_whole = Candidates::all(class, problem.law().dim()).is_some()
+        && (options.get("net").is_none() || matches!(class, Class::Finite(_)));
+    if options.get("scale").is_some_and(|scale| scale < 1.0) {
+        Stop::Completed
+    } else if is_whole && problem.noise().is_none() {
+        Stop::Finished
+    } else {
+        Stop::NearBest
+    }
 }
 
 /// ln Π(n), where Π is the most ways in which the class labels n points.

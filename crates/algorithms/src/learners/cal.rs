@@ -1,7 +1,7 @@
 //! The learner of Cohn, Atlas and Ladner: ask exactly where the version space disagrees.
 
 use super::{Entry, Needs};
-use crate::{Hypothesis, Learner, Query, Stop, Supply, VersionSpace};
+use crate::{Extent, Hypothesis, Learner, Query, Stop, Supply, VersionSpace};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "cal",
@@ -11,7 +11,7 @@ pub(super) const ENTRY: Entry = Entry {
         most_dim: 200,
         ..Needs::ANY_CLASS
     },
-    stops_itself: false,
+    promise: None,
     build: |_, task| Ok(Box::new(Cal(task.class.version_space(task.dim)))),
 };
 
@@ -24,6 +24,10 @@ impl Learner for Cal {
 
     fn tell(&mut self, x: &[f64], positive: bool) {
         self.0.restrict(x, positive);
+    }
+
+    fn extent(&self) -> Extent {
+        Extent::EveryPoint
     }
 
     fn hypothesis(&mut self) -> Hypothesis {

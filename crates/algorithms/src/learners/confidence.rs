@@ -20,7 +20,7 @@ pub(super) const ENTRY: Entry = Entry {
     summary: "labels where a confidence-rated predictor abstains; timid unless scaled",
     options: &["scale=0.1", "net=500"],
     needs: Needs::ERROR_ORACLE,
-    stops_itself: true,
+    promise: Some(bounds::promise),
     build,
 };
 

@@ -3,14 +3,14 @@
 use super::{Entry, Needs, bounds};
 use crate::agnostic::{ErrorMinimiser, exact_minimiser, listed_minimiser};
 use crate::recipe::{Built, Options};
-use crate::{Hypothesis, LearnError, Learner, Query, Screen, Stop, Supply, Task};
+use crate::{Extent, Hypothesis, LearnError, Learner, Query, Screen, Stop, Supply, Task};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "dhm",
     summary: "infers a label when the other one would raise the least error by more than Δ",
     options: &["scale=0.25", "net=500"],
     needs: Needs::ERROR_ORACLE,
-    stops_itself: false,
+    promise: None,
     build,
 };
 
@@ -78,6 +78,10 @@ impl Learner for Dhm {
 
     fn tell(&mut self, x: &[f64], positive: bool) {
         self.minimiser.add(x, positive, 1.0);
+    }
+
+    fn extent(&self) -> Extent {
+        Extent::EveryPoint
     }
 
     fn hypothesis(&mut self) -> Hypothesis {

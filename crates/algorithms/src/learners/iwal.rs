@@ -13,7 +13,7 @@ pub(super) const ENTRY: Entry = Entry {
     summary: "asks with a chance set by how far the plausible losses differ, and weighs by its inverse",
     options: &["scale=0.25", "squared", "bootstrap", "net=500"],
     needs: Needs::ERROR_ORACLE,
-    stops_itself: false,
+    promise: None,
     build: |options, task| Ok(Box::new(Iwal::new(options, task)?)),
 };
 

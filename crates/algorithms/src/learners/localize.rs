@@ -6,7 +6,7 @@ use super::{Entry, Needs};
 use crate::agnostic::{Hinge, outlier_weights};
 use crate::recipe::{Built, Options};
 use crate::vector::{add_multiple, direction, norm, ray, scaled, sign};
-use crate::{Hypothesis, Learner, Query, Screen, Stop, Supply, Task};
+use crate::{Hypothesis, Learner, Problem, Query, Screen, Stop, Supply, Task};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "localize",
@@ -17,7 +17,7 @@ pub(super) const ENTRY: Entry = Entry {
         most_dim: 200,
         ..Needs::HALFSPACES.with_noise()
     },
-    stops_itself: true,
+    promise: Some(promise),
     build,
 };
 
@@ -28,11 +28,25 @@ const SCALE: f64 = 0.125;
 /// The second moment that outlier removal allows in any direction. A band of an isotropic
 /// log-concave law has about 1, and up to 3 for the exponential product.
 const MOMENT: f64 = 4.0;
+/// A round has C₂·(d + ln(s/δ)) labels. The promise of ε depends on it.
+const C2: f64 = 20.0;
+
+/// The schedule rests on an isotropic log-concave law, on the usual labels, and under noise on the
+/// removal of outliers.
+fn promise(options: &Options, problem: &Problem, _: f64) -> Stop {
+    let is_witnessed =
+        problem.law().assumptions().are_met() && options.get("c2").is_none_or(|c2| c2 >= C2);
+    match problem.noise() {
+        None if is_witnessed => Stop::Finished,
+        Some(_) if is_witnessed && !options.has("no-removal") => Stop::WithinNoise,
+        _ => Stop::Completed,
+    }
+}
 
 fn build(options: &Options, task: &Task) -> Built {
     // After a round of radius r the angle is to be at most r/2, and the error at most 0.6 of the angle.
     let rounds = ((0.3 * FIRST_RADIUS / task.accuracy.goal()).log2().ceil() + 1.0).max(1.0);
-    let labels = options.number("c2", 1.0..=1e4)?.unwrap_or(20.0)
+    let labels = options.number("c2", 1.0..=1e4)?.unwrap_or(C2)
         * (task.dim as f64 + (rounds / task.accuracy.delta()).ln());
     Ok(Box::new(Localize {
         w: vec![0.0; task.dim],
@@ -42,6 +56,7 @@ fn build(options: &Options, task: &Task) -> Built {
         scale: SCALE,
         removes_outliers: !options.has("no-removal"),
         waiting: None,
+        ran_short: false,
         hinge: Hinge::new(task.dim),
         coins: task.seed.stream(0),
     }))
@@ -59,6 +74,8 @@ struct Localize {
     removes_outliers: bool,
     /// The points of this round that are still to be asked about.
     waiting: Option<Vec<Query>>,
+    /// Whether some round found fewer points than it was due.
+    ran_short: bool,
     hinge: Hinge,
     coins: Stream,
 }
@@ -78,6 +95,7 @@ impl Localize {
         let mut queries: Vec<Query> = std::iter::from_fn(|| supply.find(&screen, |_| true).ok())
             .take(self.labels)
             .collect();
+        self.ran_short |= queries.len() < self.labels;
         // With few points for the dimension, chance alone makes some moment large.
         let chance = (1.0 + (self.w.len() as f64 / queries.len() as f64).sqrt()).powi(2);
         if self.removes_outliers {
@@ -120,7 +138,11 @@ impl Localize {
 impl Learner for Localize {
     fn ask(&mut self, supply: &mut Supply<'_>) -> Result<Query, Stop> {
         if self.rounds_left == 0 {
-            return Err(Stop::Finished);
+            return Err(if self.ran_short {
+                Stop::Exhausted
+            } else {
+                Stop::Finished
+            });
         }
         let mut waiting = self.waiting.take().unwrap_or_else(|| self.gather(supply));
         // A round with so few labels could only do harm.

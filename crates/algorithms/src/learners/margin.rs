@@ -7,8 +7,8 @@ use isotrope_numerics::{Stream, require};
 use super::{Entry, Needs};
 use crate::recipe::{Built, Options};
 use crate::{
-    Accuracy, Cone, Hypothesis, LearnError, Learner, Query, Screen, Stop, Supply, Task,
-    VersionSpace,
+    Accuracy, Cone, Extent, Hypothesis, LearnError, Learner, Problem, Query, Screen, Stop, Supply,
+    Task, VersionSpace,
 };
 
 pub(super) const ENTRY: Entry = Entry {
@@ -19,7 +19,7 @@ pub(super) const ENTRY: Entry = Entry {
         isotropic: true,
         ..Needs::HALFSPACES
     },
-    stops_itself: true,
+    promise: Some(promise),
     build,
 };
 
@@ -101,6 +101,19 @@ fn build(options: &Options, task: &Task) -> Built {
     }))
 }
 
+/// The schedule rests on an isotropic log-concave law, and on constants no smaller than the usual
+/// ones. A wider band needs more labels in proportion. The usual ones have no room to spare for `extreme`.
+fn promise(options: &Options, problem: &Problem, _: f64) -> Stop {
+    let widening = options.get("c1").map_or(1.0, |c1| c1 / Schedule::C1);
+    let labelling = options.get("c2").map_or(1.0, |c2| c2 / Schedule::C2);
+    let is_usual = (1.0..=labelling).contains(&widening) && !options.has("extreme");
+    if is_usual && problem.law().assumptions().are_met() {
+        Stop::Finished
+    } else {
+        Stop::Completed
+    }
+}
+
 struct Margin {
     schedule: Schedule,
     cone: Cone,
@@ -145,6 +158,10 @@ impl Learner for Margin {
     fn tell(&mut self, x: &[f64], positive: bool) {
         self.cone.restrict(x, positive);
         self.labels += 1;
+    }
+
+    fn extent(&self) -> Extent {
+        Extent::Labels(0, self.schedule.rounds.iter().map(|round| round.0).sum())
     }
 
     fn hypothesis(&mut self) -> Hypothesis {

@@ -17,7 +17,7 @@ mod simple;
 mod soft_simple;
 
 use crate::recipe::{Built, Options};
-use crate::{Access, Class, Task};
+use crate::{Access, Class, Problem, Stop, Task};
 pub use margin::Schedule;
 
 /// A kind of learner.
@@ -29,9 +29,13 @@ pub struct Entry {
     /// An example of each option that may follow the name and a colon.
     pub options: &'static [&'static str],
     pub(crate) needs: Needs,
-    pub(crate) stops_itself: bool,
+    /// Present if the learner has its own rule for stopping.
+    pub(crate) promise: Option<Promise>,
     pub(crate) build: fn(&Options, &Task) -> Built,
 }
+
+/// What it means that a learner's own rule ended a run with these options, on this problem and for this ε.
+pub(crate) type Promise = fn(&Options, &Problem, f64) -> Stop;
 
 /// Where a learner can run.
 pub(crate) struct Needs {

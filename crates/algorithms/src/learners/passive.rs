@@ -4,14 +4,14 @@ use super::{Entry, Needs};
 use crate::agnostic::{ErrorMinimiser, Hinge, exact_minimiser};
 use crate::data::DataLearner;
 use crate::vector::{direction, ray};
-use crate::{Hypothesis, Learner, Query, Screen, Stop, Supply, VersionSpace};
+use crate::{Extent, Hypothesis, Learner, Query, Screen, Stop, Supply, VersionSpace};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "passive",
     summary: "labels every point, and fits a consistent hypothesis, or under noise one of least error",
     options: &[],
     needs: Needs::ANY_CLASS.with_noise(),
-    stops_itself: false,
+    promise: None,
     build: |_, task| {
         if task.is_real {
             return Ok(Box::new(DataLearner::new(task, false)));
@@ -50,6 +50,10 @@ impl Learner for Passive {
                 hinge.push(&ray(x, positive).unwrap_or_default(), 1.0)
             }
         }
+    }
+
+    fn extent(&self) -> Extent {
+        Extent::EveryLabel
     }
 
     fn hypothesis(&mut self) -> Hypothesis {

@@ -4,14 +4,14 @@ use isotrope_numerics::simd;
 
 use super::{Entry, Needs};
 use crate::vector::{add_multiple, direction, norm, ray};
-use crate::{Hypothesis, Learner, Query, Screen, Stop, Supply};
+use crate::{Extent, Hypothesis, Learner, Query, Screen, Stop, Supply};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "perceptron",
     summary: "reflects its separator on each mistake, and narrows its band after r right answers",
     options: &["r=8"],
     needs: Needs::HALFSPACES,
-    stops_itself: false,
+    promise: None,
     build: |options, task| {
         let patience = options.number("r", 1.0..=1e6)?.unwrap_or(8.0);
         Ok(Box::new(Perceptron {
@@ -56,6 +56,10 @@ impl Learner for Perceptron {
         } else {
             self.streak += 1;
         }
+    }
+
+    fn extent(&self) -> Extent {
+        Extent::EveryPoint
     }
 
     fn hypothesis(&mut self) -> Hypothesis {

@@ -18,7 +18,7 @@ pub(super) const MAXMIN: Entry = Entry {
         most_dim: 200,
         ..Needs::HALFSPACES
     },
-    stops_itself: false,
+    promise: None,
     build: |options, task| build(false, options, task),
 };
 

@@ -12,7 +12,7 @@ pub(super) const ENTRY: Entry = Entry {
         pool: true,
         ..Needs::HALFSPACES
     },
-    stops_itself: false,
+    promise: None,
     build: |_, task| {
         Ok(Box::new(Simple {
             cone: Cone::new(task.dim),

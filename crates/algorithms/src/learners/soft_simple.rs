@@ -14,7 +14,7 @@ pub(super) const ENTRY: Entry = Entry {
         pool: true,
         ..Needs::HALFSPACES.with_noise()
     },
-    stops_itself: false,
+    promise: None,
     build: |options, task| {
         let c = options.number("c", 1e-3..=1e6)?.unwrap_or(10.0);
         Ok(Box::new(SoftSimple {

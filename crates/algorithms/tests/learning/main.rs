@@ -5,16 +5,27 @@ mod data;
 mod exact;
 mod noisy;
 mod oracles;
+mod promises;
 mod realizable;
+mod reporting;
 
 use isotrope_algorithms::{
     Access, Accuracy, Class, Experiment, Hypothesis, Problem, Recipe, Run, Trial,
 };
 use isotrope_numerics::{Seed, simd};
-use isotrope_sampling::catalogue;
+use isotrope_sampling::{Prepared, catalogue};
 
 fn halfspaces(law: &str, dim: usize) -> Problem {
     Problem::new(catalogue::build(law, dim).unwrap(), Class::Halfspaces).unwrap()
+}
+
+/// Halfspaces on a data set of normal rows, each of which `change` has altered.
+fn normal_rows(rows: usize, dim: usize, raw: bool, change: impl FnMut(&mut [f64])) -> Problem {
+    let mut values = vec![0.0; rows * dim];
+    Seed::new(9).stream(0).fill_normal(&mut values);
+    values.chunks_mut(dim).for_each(change);
+    let prepared = Prepared::data_set("rows", values, dim, raw, Seed::new(1)).unwrap();
+    Problem::new(prepared.law, Class::Halfspaces).unwrap()
 }
 
 fn on_the_line(class: Class) -> Problem {

@@ -96,7 +96,7 @@ fn a2_and_confidence_stop_by_themselves_within_their_excess_error() {
             assert!(
                 runs(name, endless(&problem, 0.02, 2))
                     .iter()
-                    .all(|run| run.stop == Stop::Finished && 0.6 * run.error <= 0.02),
+                    .all(|run| run.stop == Stop::NearBest && 0.6 * run.error <= 0.02),
                 "{name}"
             );
         }

@@ -17,7 +17,7 @@ pub use cross_polytope::CrossPolytope;
 pub use density::{Density, DensityParts, Piece, Wall};
 pub use linear_image::LinearImage;
 pub use product::Product;
-pub(crate) use row_set::RowSet;
+pub use row_set::RowSet;
 pub use simplex::Simplex;
 pub use spherical::Spherical;
 pub use spiky::Spiky;

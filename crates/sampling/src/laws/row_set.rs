@@ -8,7 +8,7 @@ use crate::{Assumptions, Law, Sampler, Split};
 
 /// Rows that stand for the law that they were drawn from.
 #[derive(Clone)]
-pub(crate) struct RowSet {
+pub struct RowSet {
     name: String,
     dim: usize,
     assumptions: Assumptions,
@@ -19,11 +19,11 @@ pub(crate) struct RowSet {
     range: std::ops::Range<usize>,
     parts: Option<Box<[Self; 2]>>,
     /// The rows that are drawn together, to spare the cache: a power of two that divides their number.
-    pub run: usize,
+    pub(crate) run: usize,
 }
 
 impl RowSet {
-    pub fn new(name: &str, values: Vec<f64>, dim: usize, assumptions: Assumptions) -> Self {
+    pub(crate) fn new(name: &str, values: Vec<f64>, dim: usize, assumptions: Assumptions) -> Self {
         let rows = values.len() / dim;
         Self {
             name: name.to_owned(),
@@ -37,18 +37,47 @@ impl RowSet {
         }
     }
 
-    /// Deals the rows at random: half to search on, and half to score.
-    pub fn dealt(mut self, stream: &mut Stream) -> Self {
-        rand::seq::SliceRandom::shuffle(Arc::make_mut(&mut self.order).as_mut_slice(), stream);
-        let rows = self.range.end;
-        let parts = [0..rows / 2, rows / 2..rows].map(|range| Self {
+    /// A copy of the rows of `law`, if it is a data set.
+    pub fn of(law: &dyn Law) -> Option<Self> {
+        let (rows, count) = (law.row_count()? as usize, Points::block_count(law.dim()));
+        let mut values = Vec::with_capacity(rows * law.dim());
+        for first in (0..rows).step_by(count) {
+            let block = law.rows(first, count)?;
+            values.extend((0..block.count()).flat_map(|index| block.point(index)));
+        }
+        Some(Self::new(&law.name(), values, law.dim(), law.assumptions()))
+    }
+
+    /// The rows in a random order, cut in two. An odd row goes to the second half.
+    pub fn halves(&self, stream: &mut Stream) -> [Self; 2] {
+        let mut order = self.order[self.range.clone()].to_vec();
+        rand::seq::SliceRandom::shuffle(order.as_mut_slice(), stream);
+        let (rows, order) = (order.len(), Arc::new(order));
+        [0..rows / 2, rows / 2..rows].map(|range| Self {
+            order: order.clone(),
             range,
+            parts: None,
             ..self.clone()
-        });
+        })
+    }
+
+    /// Deals the rows at random: half to search on, and half to score.
+    pub(crate) fn dealt(self, stream: &mut Stream) -> Self {
+        let parts = self.halves(stream);
         Self {
+            order: parts[0].order.clone(),
             parts: Some(Box::new(parts)),
             ..self
         }
+    }
+
+    /// Gives each row once, in order, and only then starts again.
+    pub fn in_order(self) -> Sampler<'static> {
+        let mut first = 0;
+        Box::new(move |points| {
+            self.fill(points, |index| (first + index) % self.range.len());
+            first += points.count();
+        })
     }
 
     fn fill(&self, points: &mut Points, mut place: impl FnMut(usize) -> usize) {

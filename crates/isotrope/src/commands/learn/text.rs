@@ -25,7 +25,7 @@ pub(super) fn report(
     summaries: &[Summary],
     runs: &[Run],
 ) -> String {
-    let access = match experiment.access {
+    let access = match experiment.problem.available(experiment.access) {
         Access::Stream(length) => format!("a stream of {}", significant(length as f64, 15)),
         Access::Pool(size) => format!("a pool of {}", significant(size as f64, 15)),
     };
@@ -35,19 +35,24 @@ pub(super) fn report(
     };
     let noise = noise.map_or(String::new(), |noise| format!("noise {noise}, "));
     let is_sampled = |run: &Run| run.detail.measured_error.method == Method::MonteCarlo;
+    let measured = match experiment.problem.law().row_count() {
+        Some(rows) => format!(
+            "counted on {} rows that no learner saw. Each trial deals the other {} to the learners, each row once",
+            rows.div_ceil(2),
+            rows / 2
+        ),
+        None if runs.iter().any(is_sampled) => "sampled on fresh draws".to_owned(),
+        None => "computed exactly".to_owned(),
+    };
     let stops: BTreeSet<Stop> = runs.iter().map(|run| run.stop).collect();
     let explain = |(word, meaning)| format!("{word}: {meaning}.\n");
     let legend: String = stops.into_iter().map(stop_words).map(explain).collect();
     format!(
-        "{}, {access}, {noise}{trials}\n\nMedian error against labels\n{}\nAt the end\n{}\n{legend}Error is the disagreement with the target, {}.\n{}\n",
+        "{}, {access}, {noise}{trials}\n\nMedian error against labels, as far as every trial got\n{}\nAt the end\n{}\n{legend}Error is the disagreement with the target, {}.\n{}\n",
         experiment.problem.class().name(),
         curves(summaries).text(2),
         endings(experiment, summaries, runs).text(2),
-        if runs.iter().any(is_sampled) {
-            "sampled on fresh draws"
-        } else {
-            "computed exactly"
-        },
+        measured,
         match experiment.trials {
             ..6 => "A median needs 6 trials for an interval.",
             _ => "Intervals are at the 95% level, over trials.",
@@ -68,7 +73,19 @@ fn stop_words(stop: Stop) -> (&'static str, &'static str) {
         ),
         Stop::Finished => (
             "finished",
-            "the learner's own rule for ε was met; under noise or on a net, most rules allow for the best error there too",
+            "by the learner's own rule the error is at most ε, in all but a share δ of runs",
+        ),
+        Stop::NearBest => (
+            "near-best",
+            "the learner's own rule promises not an error of ε, but to miss at most a share ε more of the labels than the best hypothesis of its class or net",
+        ),
+        Stop::WithinNoise => (
+            "within-noise",
+            "the learner's own rule promises not an error of ε, but one of ε plus twice the share of labels that are wrong",
+        ),
+        Stop::Completed => (
+            "completed",
+            "the learner's own rule came to its end, but promises no error for this law, this noise or these options",
         ),
         Stop::Reached => (
             "reached",
@@ -93,11 +110,12 @@ pub(super) fn median(error: &Estimate) -> String {
     }
 }
 
-/// A mean, with its interval if the trials differed.
-fn mean(count: &Estimate) -> String {
-    match count.value {
-        value if count.upper >= Access::MAX_STREAM as f64 => significant(value, 7),
-        _ => wording::value(count),
+/// The mean, with its interval if the trials differed.
+fn mean_labels(summary: &Summary, runs: &[Run]) -> String {
+    if runs.iter().all(|run| run.labels == runs[0].labels) {
+        significant(summary.labels.value, 7)
+    } else {
+        wording::value(&summary.labels)
     }
 }
 
@@ -148,7 +166,7 @@ fn endings(experiment: &Experiment<'_>, summaries: &[Summary], runs: &[Run]) -> 
     for (summary, runs) in summaries.iter().zip(runs.chunks(experiment.trials)) {
         let mut cells = vec![
             wording::learner(summary),
-            mean(&summary.labels),
+            mean_labels(summary, runs),
             significant(summary.draws.value, 3),
             median(&summary.error),
         ];

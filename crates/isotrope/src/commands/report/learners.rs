@@ -52,7 +52,7 @@ pub(super) fn curves(report: &Report<'_>, check: &Check) -> Drawn {
     let runs = experiment.run(&recipes?, report.figure_seed().named("learners"), &|| {})?;
     let summaries = summaries(&runs, experiment.trials);
     let caption = format!(
-        "Medians of {} trials on pools of {pool} points, with 95% bands. margin is the algorithm of Theorem 6. A curve ends where every trial had stopped.",
+        "Medians of {} trials on pools of {pool} points, with 95% bands. margin is the algorithm of Theorem 6. A curve ends where the first of its trials stopped.",
         experiment.trials
     );
     Ok((learning::curves(&setting, &summaries), caption))
