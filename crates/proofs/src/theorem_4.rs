@@ -1,0 +1,203 @@
+//! Theorem 4: the capacity of halfspaces is at most 8.4√d, with no logarithm.
+//!
+//! Everything here holds for halfspaces through the origin, around any target, under every
+//! log-concave law with mean 0 and a density. The law need not be isotropic. The proof and the
+//! symbols are those of `docs/proofs/theorem-4.md`.
+
+use crate::check::{Check, Theorem, all, for_all, positive};
+use crate::interval::{E, Interval, real};
+use crate::lemma_3;
+
+/// cap(r) ≤ C·√d for every r > 0.
+pub const C: f64 = 8.4;
+
+/// cap(r) has a limit as r → 0, which is at most `LIMIT`·√(d − 1).
+pub const LIMIT: f64 = 2.0 * K;
+
+/// The greatest ratio of the root mean square of a log-concave variable to its mean modulus.
+const K: f64 = 1.583;
+/// The bound on the integral of χ(s)/s².
+const CHI_INTEGRAL: f64 = 1.2;
+/// The constant term in the bound on Q(δ)/N(δ)².
+const SECOND_MOMENT: f64 = 42.0;
+/// The mass of the region at which the proof changes its method.
+const LARGE_REGION: f64 = 0.31;
+/// The constant of the inequality for the two halfspaces.
+const HALVES: f64 = 13.11;
+
+/// The least proved upper bound on cap(`radius`) in dimension `dim`. It is infinite unless both are
+/// positive, since nothing is proved then.
+///
+/// ```
+/// use isotrope_proofs::theorem_4::capacity;
+///
+/// assert_eq!(capacity(2, 0.01), 2.0);
+/// assert!((capacity(100, 0.01) - 84.0).abs() < 1e-9);
+/// assert!((capacity(100, 0.5) - 2.0).abs() < 1e-9);
+/// ```
+pub fn capacity(dim: usize, radius: f64) -> f64 {
+    let (d, r) = (real(dim as f64), real(radius));
+    if dim == 0 || radius <= 0.0 || r.is_undefined() {
+        return f64::INFINITY;
+    }
+    let in_low_dimension = match dim {
+        1 if radius < 1.0 => 0.0,
+        1 | 2 => 2.0,
+        _ => f64::INFINITY,
+    };
+    // The bound for a small region needs r < e⁻², and is undefined otherwise.
+    let s_over_r = K * (d - 1.0).sqrt() / (1.0 - E * E * r).max(0.0);
+    let small_region = s_over_r * mass_over_s(s_over_r * r);
+    let bounds = [C * d.sqrt(), r.recip(), small_region].map(Interval::upper);
+    // `f64::min` passes over a bound that is undefined.
+    bounds.into_iter().fold(in_low_dimension, f64::min)
+}
+
+/// The proved upper bound on the limit of cap(r) as r → 0, in dimension `dim` ≥ 1.
+pub fn capacity_at_zero(dim: usize) -> f64 {
+    match dim {
+        0..=2 => capacity(dim, f64::MIN_POSITIVE),
+        _ => (LIMIT * real(dim as f64 - 1.0).sqrt()).upper(),
+    }
+}
+
+/// B(s), the bound on the mass of a small region divided by s.
+fn mass_over_s(s: Interval) -> Interval {
+    2.0 + 2.0 * ((E * s).powi(2) / 6.0).exp() + SECOND_MOMENT * s / K / K
+}
+
+pub(crate) fn prove() -> Theorem {
+    let statement = format!(
+        "cap(r) ≤ {C}√d for all r > 0, and cap(0+) ≤ {LIMIT}√(d − 1), \
+         for every target and every log-concave D with mean 0."
+    );
+    let checks = vec![
+        moment_ratio(K),
+        chi_integral(CHI_INTEGRAL),
+        second_moment(SECOND_MOMENT),
+        two_halfspaces(HALVES),
+        large_region(C),
+        small_region(C),
+    ];
+    Theorem::new("theorem-4", statement, checks)
+}
+
+/// F4.1.
+fn moment_ratio(k: f64) -> Check {
+    let ratio = for_all([Interval::between(0.2, 0.8)], |[p]| {
+        let a = (p - 1.0 - p.ln()).max(0.0);
+        k * (k * (p + a).powi(2)) - 2.0 * (p + a * a / (1.0 - p))
+    });
+    let outcome = all([ratio, positive(real(k).powi(2) - 2.5)]);
+    let statement = format!("F(p) ≤ {k}² for p in [0.2, 0.8], and 2.5 ≤ {k}²");
+    Check::new("F4.1", statement, outcome)
+}
+
+/// F4.2. Upper sums run down from 16, and each cell bounds the integrals that start inside it.
+fn chi_integral(bound: f64) -> Check {
+    /// Validity does not depend on the number of cells in a unit of s.
+    const CELLS: u32 = 4096;
+    // This bounds χ on [from, to], because (1 + A)·e^(−A) falls as A grows.
+    let chi = |from: Interval, to: Interval| {
+        let a = 2.0 * from * from.sqrt() / 3.0;
+        (1.0 + a) * (to - a).exp() + (-from).exp() - 2.0
+    };
+    let (first, last) = (1.0 / real(16.0), real(16.0));
+    let mut parts = vec![positive(-chi(last, last))];
+    let mut integral = chi(last, last) / last;
+    for cell in (CELLS / 16..16 * CELLS).rev() {
+        let [from, to] = [cell, cell + 1].map(|end| real(f64::from(end)) / f64::from(CELLS));
+        let share = chi(from, to) * (1.0 / from - 1.0 / to);
+        parts.push(positive(bound - integral - share.max(0.0)));
+        integral = integral + share;
+    }
+    let near_zero = (first.exp() + (-first).exp() - 2.0) / first;
+    parts.push(positive(bound - integral - near_zero));
+    let statement = format!("the integral of χ(s)/s² from any s₀ > 0 to ∞ is at most {bound}");
+    Check::new("F4.2", statement, all(parts))
+}
+
+/// F4.3.
+fn second_moment(bound: f64) -> Check {
+    let slack = bound - 4.0 * E.powi(4) / 9.0 - 2.0 * E * E * CHI_INTEGRAL;
+    let statement = format!("4e⁴/9 + 2·{CHI_INTEGRAL}·e² ≤ {bound}");
+    Check::new("F4.3", statement, positive(slack))
+}
+
+/// F4.4.
+fn two_halfspaces(factor: f64) -> Check {
+    // T does not decrease, so its value at the lower end of v is a lower bound.
+    let t = |v: Interval| {
+        let l = -(1.0 - v.ends()[0]).max(1.0 / E).ln();
+        l.powi(3) * (2.0 - l)
+    };
+    let unit = Interval::between(0.0, 1.0);
+    let domain = [Interval::between(0.5, 1.0 - 1.0 / E), unit, unit];
+    let outcome = for_all(domain, |[p, right, left]| {
+        let mass = p * right + (1.0 - p) * left;
+        let slack = t(right) / p + t(left) / (1.0 - p) - factor * p * (1.0 - p) * mass * mass;
+        slack.max(LARGE_REGION - mass)
+    });
+    let statement = format!("T(v₊)/P₊ + T(v₋)/P₋ ≥ {factor}·P₊P₋·v² wherever v ≥ {LARGE_REGION}");
+    Check::new("F4.4", statement, outcome)
+}
+
+/// F4.5.
+fn large_region(bound: f64) -> Check {
+    let c = lemma_3::C;
+    let slack = (real(bound) * c).powi(2) * HALVES - 32.0;
+    let statement = format!("32/({HALVES}·{c}²) < {bound}²");
+    Check::new("F4.5", statement, positive(slack))
+}
+
+/// F4.6.
+fn small_region(bound: f64) -> Check {
+    let reach = LARGE_REGION / real(bound);
+    let stretch = K / (1.0 - (E * E * reach).powi(2)).sqrt();
+    let slack = bound - stretch * mass_over_s(stretch * reach);
+    let statement =
+        format!("K′·B(K′ρ) < {bound}, where ρ = {LARGE_REGION}/{bound} and K′ = {K}/√(1 − e⁴ρ²)");
+    Check::new("F4.6", statement, positive(slack))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::assert_sharp;
+
+    #[test]
+    fn every_check_passes_and_fails_on_a_constant_that_is_too_good() {
+        let too_good = [
+            moment_ratio(1.5827),
+            chi_integral(1.188),
+            second_moment(41.999),
+            two_halfspaces(13.3),
+            large_region(8.39),
+            small_region(8.25),
+        ];
+        assert_sharp(&prove(), &too_good);
+    }
+
+    /// Beyond r = e⁻² the formula for a small region would give less than the true capacity.
+    #[test]
+    fn the_bound_is_never_below_the_capacity_of_the_sphere_in_three_dimensions() {
+        for step in 0..=1200 {
+            let r = 0.5_f64.powf(f64::from(step) / 40.0);
+            let exact = (std::f64::consts::PI * r.min(0.5)).sin() / r;
+            assert!((exact..14.55).contains(&capacity(3, r)), "r = {r}");
+        }
+    }
+
+    #[test]
+    fn the_bound_has_its_limits_and_is_infinite_where_nothing_is_proved() {
+        for r in [1e-12, 1e-300] {
+            assert!((capacity(101, r) - 63.32).abs() < 1e-6);
+        }
+        assert_eq!([1, 2].map(capacity_at_zero), [0.0, 2.0]);
+        assert!((31.66..31.660_001).contains(&capacity_at_zero(101)));
+        assert!((1.0..1.000_001).contains(&capacity(1, 1.0)));
+        for (dim, r) in [(0, 0.1), (3, 0.0), (3, -0.1), (3, f64::NAN)] {
+            assert_eq!(capacity(dim, r), f64::INFINITY);
+        }
+    }
+}
