@@ -11,6 +11,9 @@ use crate::{Anisotropy, ChainReport, Fibration};
 /// The largest dimension of a built-in law.
 pub const MAX_DIM: usize = 10_000;
 
+/// How many landmarks a law offers, of those that its symmetries exchange. A search uses fewer.
+pub(crate) const ALIKE_LANDMARKS: usize = 12;
+
 /// Which hypotheses of the theory a law meets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Assumptions {
@@ -43,6 +46,15 @@ pub struct ExactPlane {
     pub basis: [Vec<f64>; 2],
     /// The law of (a·x, b·x).
     pub marginal: Arc<dyn Planar>,
+}
+
+/// The law of some of a law's coordinates.
+#[derive(Clone)]
+pub struct Marginal {
+    /// Their indices, in the order in which `law` has them.
+    pub coordinates: Vec<usize>,
+    /// Their joint law.
+    pub law: Arc<dyn Law>,
 }
 
 /// For each of some draws, a segment through it on which it is uniform, given the segment.
@@ -118,6 +130,18 @@ pub trait Law: Send + Sync {
         Vec::new()
     }
 
+    /// Separators that the law's own definition singles out, such as the normals of its facets, of
+    /// any length. A search tries the first few hundred, beside those that it finds in the draws.
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        Vec::new()
+    }
+
+    /// Marginals to search in place of the whole law, from the smallest up. If the list in one
+    /// dimension starts with the list in each lower one, then no pair is lost as the dimension grows.
+    fn marginals(&self) -> Vec<Marginal> {
+        Vec::new()
+    }
+
     /// A split into fibres that cross the hyperplane with this unit normal as steeply as can be.
     fn fibration(&self, _normal: &[f64]) -> Option<Fibration> {
         None
@@ -172,6 +196,12 @@ pub fn unit_vector(dim: usize, indices: impl IntoIterator<Item = usize>) -> Vec<
         vector[index] = (indices.len() as f64).sqrt().recip();
     }
     vector
+}
+
+/// The landmarks of a law whose coordinates are all alike: enough axes to stand for the rest.
+pub(crate) fn some_axes(dim: usize) -> Vec<Vec<f64>> {
+    let axis = |index| unit_vector(dim, [index]);
+    (0..dim.min(ALIKE_LANDMARKS)).map(axis).collect()
 }
 
 pub(crate) fn require_dim(law: &str, dim: usize, least: usize) -> Result<usize, OutOfRange> {

@@ -36,7 +36,8 @@ pub use error::{LawError, UnknownName};
 pub use factors::Factor;
 pub use fibration::{Fibration, Taper};
 pub use law::{
-    Assumptions, ChordFinder, Chords, ExactPlane, Law, MAX_DIM, Sampler, Split, unit_vector,
+    Assumptions, ChordFinder, Chords, ExactPlane, Law, MAX_DIM, Marginal, Sampler, Split,
+    unit_vector,
 };
 pub use laws::{
     CrossPolytope, Density, DensityParts, LinearImage, Piece, Product, RowSet, Simplex, Spherical,

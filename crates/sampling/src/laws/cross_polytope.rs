@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use isotrope_numerics::{Stream, simd};
 
-use crate::law::{index_of_largest, require_dim};
+use crate::law::{index_of_largest, require_dim, some_axes};
 use crate::planar::{Creased, Linear, LogLinear, Planar, Point};
 use crate::univariate::ln_power_1p;
 use crate::{
@@ -98,6 +98,10 @@ impl Law for CrossPolytope {
             .map(|marginal| ExactPlane { basis, marginal })
             .into_iter()
             .collect()
+    }
+
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        some_axes(self.dim)
     }
 
     fn fibration(&self, normal: &[f64]) -> Option<Fibration> {

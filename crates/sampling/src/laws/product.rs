@@ -1,14 +1,16 @@
 //! Laws with independent coordinates.
 
+use std::collections::HashMap;
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use isotrope_numerics::{Stream, require};
 
-use crate::law::{index_of_largest, require_dim};
+use crate::law::{ALIKE_LANDMARKS, index_of_largest, require_dim};
 use crate::planar::{Creased, Linear, LogLinear, Planar, Point};
 use crate::{
-    Assumptions, ExactPlane, Factor, Fibration, Law, LawError, MAX_DIM, Sampler, Taper, Univariate,
-    unit_vector,
+    Assumptions, ExactPlane, Factor, Fibration, Law, LawError, MAX_DIM, Marginal, Sampler, Taper,
+    Univariate, unit_vector,
 };
 
 /// The most coordinates that an exact plane sums.
@@ -16,6 +18,14 @@ const MAX_TERMS: usize = 256;
 /// The most kinds of factor whose coordinate planes are offered, and whose sums are.
 const MAX_KINDS: usize = 24;
 const MAX_SUMMED_KINDS: usize = 4;
+
+/// The numbers of leading coordinates whose marginals are always searched. These three constants
+/// set how hard a search tries, and no estimate's validity depends on them.
+const SEARCHED_DIMS: [usize; 4] = [3, 4, 8, 32];
+/// Each of the first so many coordinates of a kind ends a marginal too, wherever it stands.
+const SEARCHED_COPIES: usize = 3;
+/// The most marginals. The last then takes in all the kinds that are left.
+const MAX_MARGINALS: usize = 12;
 
 /// Independent coordinates that cycle through a list of factors.
 #[derive(Clone)]
@@ -51,6 +61,35 @@ impl Product {
 
     fn coordinates(&self) -> impl Iterator<Item = &Factor> {
         self.factors.iter().cycle().take(self.dim)
+    }
+
+    /// The indices of the first `copies` coordinates of each kind of factor.
+    fn first_of_each_kind(&self, copies: usize) -> Vec<usize> {
+        let mut counts = HashMap::new();
+        let is_early = |&index: &usize| {
+            let count = counts.entry(&self.factor(index).name).or_insert(0);
+            *count += 1;
+            *count <= copies
+        };
+        (0..self.dim).filter(is_early).collect()
+    }
+
+    fn factor(&self, index: usize) -> &Factor {
+        &self.factors[index % self.factors.len()]
+    }
+
+    /// The kinds that have a bounded density. Those whose peak is least like the Gaussian's come
+    /// first, so that the order of the coordinates does not decide which get exact planes.
+    fn kinds(&self) -> Vec<&Factor> {
+        let with_oddity = |index| {
+            let factor = self.factor(index);
+            let peak = factor.law.density(factor.mode?);
+            Some(((peak * TAU.sqrt()).ln().abs(), factor))
+        };
+        let firsts = self.first_of_each_kind(1).into_iter();
+        let mut kinds: Vec<(f64, &Factor)> = firsts.filter_map(with_oddity).collect();
+        kinds.sort_by(|a, b| b.0.total_cmp(&a.0));
+        kinds.into_iter().map(|kind| kind.1).collect()
     }
 
     /// The first `count` coordinates outside `taken` that follow `factor`.
@@ -158,12 +197,7 @@ impl Law for Product {
 
     /// One coordinate or the sum of two, against another or the sum of many others.
     fn exact_planes(&self) -> Vec<ExactPlane> {
-        let mut kinds: Vec<&Factor> = Vec::new();
-        for factor in self.coordinates().filter(|factor| factor.mode.is_some()) {
-            if kinds.len() < MAX_KINDS && kinds.iter().all(|kind| kind.name != factor.name) {
-                kinds.push(factor);
-            }
-        }
+        let mut kinds = self.kinds();
         let (mut seen, mut planes) = (Vec::new(), Vec::new());
         for sizes in [[1, 1], [1, MAX_TERMS], [2, MAX_TERMS]] {
             kinds.truncate(if sizes == [1, 1] {
@@ -184,6 +218,38 @@ impl Law for Product {
             }
         }
         planes
+    }
+
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        let axes = self.first_of_each_kind(ALIKE_LANDMARKS).into_iter();
+        let axes = axes.take(MAX_KINDS * ALIKE_LANDMARKS);
+        axes.map(|axis| unit_vector(self.dim, [axis])).collect()
+    }
+
+    /// Leading coordinates, less the late ones whose kind has already come a few times.
+    fn marginals(&self) -> Vec<Marginal> {
+        let [least, .., most] = SEARCHED_DIMS;
+        let early = self.first_of_each_kind(SEARCHED_COPIES);
+        let is_early = |index: usize| early.binary_search(&index).is_ok();
+        let ends_one = |&end: &usize| SEARCHED_DIMS.contains(&end) || is_early(end - 1);
+        let mut ends: Vec<usize> = (least..=self.dim).filter(ends_one).collect();
+        if ends.len() > MAX_MARGINALS {
+            ends.drain(MAX_MARGINALS - 1..ends.len() - 1);
+        }
+        let marginal = |end: usize| {
+            let kept = (0..end).filter(|&index| index < most || is_early(index));
+            let coordinates: Vec<usize> = kept.collect();
+            let factors = coordinates.iter().map(|&index| self.factor(index).clone());
+            let law = Arc::new(Self {
+                factors: match self.factors.len() {
+                    1 => self.factors.clone(),
+                    _ => factors.collect(),
+                },
+                dim: coordinates.len(),
+            });
+            Marginal { coordinates, law }
+        };
+        ends.into_iter().map(marginal).collect()
     }
 
     fn fibration(&self, normal: &[f64]) -> Option<Fibration> {

@@ -7,7 +7,7 @@ use isotrope_numerics::{Stream, simd};
 use libm::lgamma;
 use nalgebra::DVector;
 
-use crate::law::{index_of_largest, require_dim};
+use crate::law::{ALIKE_LANDMARKS, index_of_largest, require_dim};
 use crate::planar::{Creased, Linear, LogLinear, Planar, Point};
 use crate::univariate::ln_power_1p;
 use crate::{Assumptions, ExactPlane, Fibration, Law, LawError, Sampler, Taper, Univariate};
@@ -153,6 +153,12 @@ impl Law for Simplex {
             .filter(|_| self.dim >= 2)
             .filter_map(|size| self.plane(1, size))
             .collect()
+    }
+
+    /// The directions of some vertices, which are the normals of the opposite facets.
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        let towards = |vertex| self.gradient(vertex..vertex + 1).data.into();
+        (0..=self.dim).take(ALIKE_LANDMARKS).map(towards).collect()
     }
 
     /// Fibres meet at the vertex that lies farthest from the hyperplane.

@@ -3,7 +3,7 @@
 use isotrope_numerics::Stream;
 use rand::RngExt;
 
-use crate::law::{index_of_largest, require_dim};
+use crate::law::{index_of_largest, require_dim, some_axes};
 use crate::{Assumptions, Factor, Fibration, Law, LawError, Sampler, Taper, unit_vector};
 
 /// x₁ is standard normal, and the rest is ±√(d − 1) on one random axis. It is not log-concave.
@@ -50,6 +50,10 @@ impl Law for Spiky {
                 rest[spike / 2 * count + index] = length * (1.0 - 2.0 * (spike % 2) as f64);
             }
         })
+    }
+
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        some_axes(self.dim)
     }
 
     /// Only the first coordinate has a density to integrate out.
