@@ -2,50 +2,24 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The greatest size of a number in a file, so that products of a few of them stay finite.
-const LARGEST: f64 = 1e100;
+use crate::number::number;
 
-/// The number in `cell`, with a decimal point or comma. It may be infinite or NaN.
-#[inline]
-pub(crate) fn number(cell: &[u8]) -> Option<f64> {
-    let plain = fast_float2::parse(cell.trim_ascii()).ok();
-    plain.or_else(|| local_number(cell))
-}
-
-fn local_number(cell: &[u8]) -> Option<f64> {
-    let text = unquoted(str::from_utf8(cell).ok()?);
-    if !text.is_ascii() && text.contains('−') {
-        return local_number(text.replace('−', "-").as_bytes());
-    }
-    // Most numbers fit on the stack, and an allocation for each is slow.
-    let mut buffer = [0; 32];
-    let Some(copy) = buffer.get_mut(..text.len()) else {
-        return fast_float2::parse(text.replace(',', ".")).ok();
-    };
-    for (slot, byte) in copy.iter_mut().zip(text.bytes()) {
-        *slot = if byte == b',' { b'.' } else { byte };
-    }
-    fast_float2::parse(copy).ok()
-}
-
-/// `value`, or the rule that it breaks.
-#[inline]
-pub(crate) fn usable(value: Option<f64>) -> Result<f64, &'static str> {
-    match value {
-        Some(x) if x.abs() <= LARGEST => Ok(x),
-        Some(x) if !x.is_nan() => Err("is infinite or above the limit of 1e100 in size"),
-        _ => Err("is not a number"),
-    }
-}
-
-/// Whether `cell` is a finite number.
-pub(crate) fn is_number(cell: &str) -> bool {
-    number(cell.as_bytes()).is_some_and(f64::is_finite)
+/// Whether `cell` reads as a name, and not as a mistyped or missing number.
+pub(crate) fn is_name(cell: &str) -> bool {
+    let start = cell.trim_start_matches(|mark: char| !mark.is_alphanumeric());
+    let mut pairs = cell.as_bytes().windows(2);
+    let has_decimals = pairs.any(|pair| matches!(pair, [b'.' | b',', b'0'..=b'9']));
+    let letters = cell.chars().filter(|letter| letter.is_alphabetic()).count();
+    // `O.5` and `l.25` are slips of the finger, but `PM2.5` is a name.
+    start.starts_with(char::is_alphabetic)
+        && (letters > 1 || !has_decimals)
+        && !is_missing(cell)
+        && number(cell.as_bytes()).is_none()
 }
 
 /// Whether `cell` is empty, or one of the usual ways to say so.
 pub(crate) fn is_missing(cell: &str) -> bool {
-    let marks = ["", "?", "NA", "N/A", "#N/A", "NaN", "null"];
+    let marks = ["", "?", "NA", "N/A", "#N/A", "NaN", "null", "<NA>"];
     marks.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
@@ -85,5 +59,13 @@ pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+/// The number of a `column`, from 1, and any `name` that it has, for a message.
+pub(crate) fn describe(column: usize, name: &str) -> String {
+    match name.chars().take(40).collect::<String>().as_str() {
+        "" => format!("column {}", column + 1),
+        name => format!("column {} ({})", column + 1, name.escape_debug()),
     }
 }

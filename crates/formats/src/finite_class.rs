@@ -7,11 +7,14 @@ use std::path::Path;
 use isotrope_disagreement::FiniteClass;
 use isotrope_sampling::UnknownName;
 
-use crate::FileError;
-use crate::cell::{named, number, quoted};
-use crate::chunks::{Chunk, Chunks, parse_in_order};
-use crate::dialect::Dialect;
-use crate::table::{Row, Table, ragged};
+use crate::cell::{describe, named, quoted};
+use crate::number::{Numbers, is_number};
+use crate::records::Row;
+use crate::table::Head;
+use crate::text::Text;
+use crate::{FileError, TableOptions};
+
+const RULES: [&str; 2] = ["a label must be 1 or -1", "a weight must be 0 or more"];
 
 /// A finite class, and the names of its hypotheses.
 #[derive(Debug, Clone)]
@@ -25,40 +28,60 @@ pub struct NamedClass {
 impl NamedClass {
     /// The hypothesis with this name. Letter case matters only where it tells two apart.
     pub fn index_of(&self, name: &str) -> Result<usize, UnknownName> {
-        let name = name.trim();
+        let (name, known) = (name.trim(), self.names.iter().map(String::as_str));
         match named(&self.names, name)[..] {
             [at] => Ok(at),
-            _ => {
-                let names = self.names.iter().map(String::as_str);
-                Err(UnknownName::new("hypothesis", name, names))
+            _ => Err(UnknownName::new("hypothesis", name, known)),
+        }
+    }
+}
+
+/// Reads a class file of up to 500 MB. Without a header, each hypothesis is named by its number.
+pub fn read_finite_class(path: &Path, options: TableOptions) -> Result<NamedClass, FileError> {
+    read(path, options).map_err(|cause| FileError::reading(path, cause))
+}
+
+fn read(path: &Path, options: TableOptions) -> Result<NamedClass, String> {
+    let text = Text::open(path, 500).map_err(|cause| cause.to_string())?;
+    let (head, rest) = Head::read(text, options, |first, _| is_header(first))?;
+    let skipped = usize::from(head.has_header && head.names[0].is_empty() && head.names_rows(0));
+    let mut names = names(&head, skipped)?;
+    let width = skipped + names.len();
+    let weight_column = names.iter().position(|name| is_weight(name));
+    let parse = |row: &Row, (labels, weights, numbers): &mut (Vec<bool>, Vec<f64>, Numbers)| {
+        let (line, mut weight) = (row.line, 1.0);
+        for (column, cell) in row.cells.iter().enumerate().take(width).skip(skipped) {
+            let weighs = weight_column == Some(column - skipped);
+            let value = match cell {
+                b"1" => Ok(1.0),
+                b"-1" => Ok(-1.0),
+                _ => numbers.read(cell, line, column + 1),
+            };
+            match value {
+                Ok(value) if weighs && value >= 0.0 => weight = value,
+                Ok(value) if !weighs && value.abs() == 1.0 => labels.push(value > 0.0),
+                _ => {
+                    let (rule, shown) = (RULES[usize::from(weighs)], quoted(row.cell(column)));
+                    let cause = value.err().unwrap_or(format!("is {shown}"));
+                    let place = describe(column, &head.names[column]);
+                    return Err(format!("line {line}, {place}: {rule}, but {cause}"));
+                }
             }
         }
-    }
-}
-
-/// Reads a class file of up to 500 MB.
-pub fn read_finite_class(path: &Path) -> Result<NamedClass, FileError> {
-    read(path).map_err(|cause| FileError::reading(path, cause))
-}
-
-fn read(path: &Path) -> Result<NamedClass, String> {
-    let table = Table::new(Chunks::open(path, 500)?)?;
-    let header = Header::new(&table.head[0], table.dialect)?;
-    let mut names = header.names.clone();
-    names.retain(|name| !is_weight(name));
-    let (mut columns, mut weights) = (vec![Vec::new(); names.len()], Vec::new());
-    let merge = |part: Result<Part, String>| {
-        let part = part?;
-        for (at, column) in columns.iter_mut().enumerate() {
-            column.extend(part.labels.chunks(names.len()).map(|row| row[at]));
-        }
-        weights.extend(part.weights);
+        weights.push(weight);
         Ok(())
     };
-    parse_in_order(table.chunks, |chunk| header.parse(chunk), merge)?;
-    if weights.is_empty() {
-        return Err("it has no rows below its header".to_owned());
-    }
+    names.retain(|name| !is_weight(name));
+    let (mut columns, mut weights) = (vec![Vec::new(); names.len()], Vec::new());
+    let mut numbers = Numbers::default();
+    head.parse(rest, width, parse, |rows, part| {
+        for (at, column) in columns.iter_mut().enumerate() {
+            column.extend((0..rows.len()).map(|row| part.0[row * names.len() + at]));
+        }
+        weights.extend(part.1);
+        numbers.append(part.2)
+    })?;
+    numbers.finish(head.delimiter)?;
     let class = FiniteClass::new(columns, &weights).map_err(|cause| cause.to_string())?;
     Ok(NamedClass { class, names })
 }
@@ -67,88 +90,29 @@ fn is_weight(name: &str) -> bool {
     name.eq_ignore_ascii_case("weight") || name.eq_ignore_ascii_case("weights")
 }
 
-struct Header {
-    line: u64,
-    dialect: Dialect,
-    names: Vec<String>,
-    weight_column: Option<usize>,
+/// The first row is a header, unless it could be labels, with at most one weight among them.
+fn is_header(first: &Row) -> Option<bool> {
+    let others = (0..first.cells.len()).filter(|&at| first.value(at).abs() != 1.0);
+    let others = others.filter(|&at| !first.cell(at).is_empty()).count();
+    let has_weight = first.filled().count() > 2;
+    (!first.filled().all(is_number) || others > usize::from(has_weight)).then_some(true)
 }
 
-/// The points of one chunk, with their labels row after row.
-#[derive(Default)]
-struct Part {
-    labels: Vec<bool>,
-    weights: Vec<f64>,
-}
-
-impl Header {
-    fn new(row: &Row, dialect: Dialect) -> Result<Self, String> {
-        let (line, mut names) = (row.line, row.names(dialect));
-        while names.pop_if(|name| name.is_empty()).is_some() {}
-        let size = |name: &String| number(name.as_bytes()).map_or(f64::NAN, f64::abs);
-        let units = names.iter().filter(|name| size(name) == 1.0).count();
-        if units + 1 >= names.len().max(3) && names.iter().all(|name| size(name) <= 1.0) {
-            return Err(format!(
-                "line {line} holds labels, but must be a header that names each hypothesis"
-            ));
-        }
-        let mut seen = HashSet::new();
-        for (name, column) in names.iter().zip(1..) {
-            if name.is_empty() {
-                let remedy = "name it, or remove it if it only numbers the rows";
-                return Err(format!(
-                    "line {line}, column {column} has no name: {remedy}"
-                ));
-            } else if !seen.insert(if is_weight(name) { "weight" } else { name }) {
-                return Err(format!(
-                    "line {line}, column {column} repeats the name {name:?}"
-                ));
-            }
-        }
-        Ok(Self {
-            line,
-            dialect,
-            weight_column: names.iter().position(|name| is_weight(name)),
-            names,
-        })
+/// The name of each column after the first `skipped`: all different, and none empty.
+fn names(head: &Head, skipped: usize) -> Result<Vec<String>, String> {
+    if !head.has_header {
+        let numbers = 1..=head.rows[0].filled().count();
+        return Ok(numbers.map(|number| number.to_string()).collect());
     }
-
-    fn parse(&self, chunk: &Chunk) -> Result<Part, String> {
-        let mut part = Part::default();
-        self.dialect.records(chunk, self.line + 1, |line, record| {
-            ragged(line, record, self.names.len(), "the header")?;
-            let mut weight = 1.0;
-            for (column, (cell, name)) in record.iter().zip(&self.names).enumerate() {
-                let (weighs, value) = (self.weight_column == Some(column), self.value(cell));
-                if weighs && (0.0..=1e100).contains(&value) {
-                    weight = value;
-                } else if !weighs && value.abs() == 1.0 {
-                    part.labels.push(value > 0.0);
-                } else {
-                    let rule = if weighs {
-                        "a weight must be a number from 0 to 1e100"
-                    } else {
-                        "a label must be 1 or -1"
-                    };
-                    let place = format!("column {} ({})", column + 1, name.escape_debug());
-                    let cell = quoted(&String::from_utf8_lossy(cell));
-                    return Err(format!("line {line}, {place}: {rule}, but is {cell}"));
-                }
-            }
-            part.weights.push(weight);
-            Ok(())
-        })?;
-        Ok(part)
-    }
-
-    /// The number in `cell`, or NaN.
-    fn value(&self, cell: &[u8]) -> f64 {
-        match cell {
-            b"1" => 1.0,
-            b"-1" => -1.0,
-            // Where commas delimit, one inside a number separates thousands.
-            _ if self.dialect.delimiter == b',' && cell.contains(&b',') => f64::NAN,
-            _ => number(cell).unwrap_or(f64::NAN),
+    let (line, mut names, mut seen) = (head.line, head.names[skipped..].to_vec(), HashSet::new());
+    while names.pop_if(|name| name.is_empty()).is_some() {}
+    for (name, column) in names.iter().zip(skipped + 1..) {
+        let place = || format!("line {line}, column {column}");
+        if name.is_empty() {
+            return Err(place() + " has no name");
+        } else if !seen.insert(if is_weight(name) { "weight" } else { name }) {
+            return Err(place() + " repeats the name " + &quoted(name));
         }
     }
+    Ok(names)
 }

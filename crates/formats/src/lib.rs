@@ -12,15 +12,18 @@
 //! ```
 
 mod cell;
-mod chunks;
 mod data;
+mod delimiter;
 mod density;
-mod dialect;
 mod error;
 mod finite_class;
+mod foreign;
+mod header;
+mod number;
 mod output;
 mod points;
 mod polytope;
+mod records;
 mod table;
 mod text;
 mod title;
@@ -32,7 +35,9 @@ pub use data::{
 pub use density::{density_text, read_density};
 pub use error::FileError;
 pub use finite_class::{NamedClass, read_finite_class};
+pub use foreign::unknown_format;
 pub use output::OutputFile;
 pub use points::PointFormat;
 pub use polytope::read_polytope;
+pub use table::TableOptions;
 pub use text::has_ending;

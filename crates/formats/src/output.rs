@@ -59,22 +59,3 @@ impl OutputFile {
         self.file.commit().map_err(fail)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_unfinished_file_leaves_the_old_one_and_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("result.csv");
-        fs::write(&path, "old").unwrap();
-        OutputFile::create(&path).unwrap().write(b"half").unwrap();
-        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
-        let mut file = OutputFile::create(&path).unwrap();
-        file.write(b"new").unwrap();
-        file.finish().unwrap();
-        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
-}

@@ -61,35 +61,3 @@ impl PointFormat {
         bytes
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use quickcheck::{Gen, QuickCheck};
-
-    #[test]
-    fn both_formats_read_back_exactly() {
-        fn property(mut values: Vec<f64>) -> bool {
-            values.retain(|x| x.is_finite());
-            let mut points = Points::zeros(values.len() / 3, 3);
-            let slots = points.values_mut().iter_mut();
-            slots.zip(values).for_each(|(slot, x)| *slot = x);
-            let count = points.count();
-            let rows: Vec<f64> = (0..count).flat_map(|index| points.point(index)).collect();
-            let [csv, npy] = [PointFormat::Csv, PointFormat::Npy].map(|format| {
-                let header = format.header(count as u64, 3).unwrap();
-                [header, format.rows(&points, count)].concat()
-            });
-            let lines = str::from_utf8(&csv).unwrap().lines().skip(1);
-            let cells = lines.flat_map(|line| line.split(','));
-            let from_csv: Vec<f64> = cells.map(|x| x.parse().unwrap()).collect();
-            let npy = npyz::NpyFile::new(&npy[..]).unwrap();
-            npy.shape() == [count as u64, 3]
-                && npy.into_vec::<f64>().unwrap() == rows
-                && from_csv == rows
-        }
-        QuickCheck::new()
-            .rng(Gen::from_size_and_seed(40, 5))
-            .quickcheck(property as fn(_) -> _);
-    }
-}

@@ -17,9 +17,12 @@ use std::path::Path;
 use isotrope_sampling::{DensityParts, Wall};
 
 use crate::FileError;
-use crate::cell::{quoted, usable};
-use crate::text::{lines, read_text};
+use crate::cell::quoted;
+use crate::number::{Numbers, is_number, number, usable};
+use crate::text::{has_ending, read_text};
 
+/// How the words for a list of equations begin.
+const LINEARITY: [&str; 3] = ["linearit", "equalit", "partial_enum"];
 const MAX_DIM: usize = 500;
 const MAX_ROWS: usize = 100_000;
 const MAX_ENTRIES: usize = 2_500_000;
@@ -33,7 +36,8 @@ const MAX_ENTRIES: usize = 2_500_000;
 /// The limits are 200 MB, dimension 500, 100,000 rows, 2,500,000 for rows × dimension, and 1e100
 /// for the size of a number.
 pub fn read_polytope(path: &Path) -> Result<DensityParts, FileError> {
-    let walls = walls(&read_text(path, 200)?).map_err(|cause| FileError::reading(path, cause))?;
+    let walls = walls(&read_text(path, 200)?, has_ending(path, &["ext"]));
+    let walls = walls.map_err(|cause| FileError::reading(path, cause))?;
     let pieces = Vec::new();
     Ok(DensityParts { pieces, walls })
 }
@@ -60,11 +64,13 @@ struct Options {
     /// Each row that is an equation, with the line that says so.
     equations: BTreeMap<usize, usize>,
     nonnegative: Option<usize>,
-    vertices: Option<usize>,
+    /// What says that the rows are vertices.
+    vertices: Option<String>,
 }
 
-fn walls(text: &str) -> Result<Vec<Wall>, String> {
-    let words = lines(text).zip(1..).flat_map(|(text, line)| {
+/// A file that `is_ext` by its ending holds vertices, unless it says otherwise.
+fn walls(text: &str, is_ext: bool) -> Result<Vec<Wall>, String> {
+    let words = text.lines().zip(1..).flat_map(|(text, line)| {
         // lrs writes a line F#… above each facet when it is asked for incidences.
         let is_comment =
             |word: &str| word.starts_with(['*', '#']) && word != "*****" || word.starts_with("F#");
@@ -73,22 +79,22 @@ fn walls(text: &str) -> Result<Vec<Wall>, String> {
             .map(move |text| Word { line, text })
     });
     let (mut words, mut options) = (words.peekable(), Options::default());
-    let ends = || format!("it ends at line {}", lines(text).count().max(1));
-    let begin = options
-        .read(&mut words)?
-        .ok_or_else(|| ends() + " with no `begin`: it is truncated, or not a cdd/lrs file")?;
-    options.refuse_vertices()?;
-    let truncated = || {
-        let ends = ends();
-        format!("it is truncated: {ends} with no `end` for the `begin` of line {begin}")
-    };
+    options.vertices = is_ext.then(|| "the ending .ext".to_owned());
+    let ends = || format!("it ends at line {}", text.lines().count().max(1));
+    let no_begin = || ends() + " with no `begin`: it is truncated, or not a cdd/lrs file";
+    let begin = options.read(&mut words)?.ok_or_else(no_begin)?;
+    let truncated = || format!("it is truncated: {} with no `end`", ends());
     let mut walls = block(|| words.next().ok_or_else(truncated))?;
     if let Some(line) = options.read(&mut words)? {
         return Err(format!(
-            "line {line} begins a second block, but a file must hold one polytope"
+            "line {line} begins a second block, after the polytope"
+        ));
+    } else if let Some(mark) = options.vertices {
+        return Err(format!(
+            "{mark} marks a V-representation (vertices), but an H-representation (inequalities) \
+             is needed: convert it with lrs or cdd"
         ));
     }
-    options.refuse_vertices()?;
     let (rows, dim) = (walls.len(), walls[0].normal.len());
     if let Some(line) = options.nonnegative {
         // In these two cases lrs does not do what the file says, so its meaning is in doubt.
@@ -105,16 +111,10 @@ fn walls(text: &str) -> Result<Vec<Wall>, String> {
         }));
     }
     for (row, line) in options.equations {
-        if row > rows {
-            return Err(format!(
-                "line {line}: linearity names row {row}, but there are {rows} rows"
-            ));
-        }
-        let Wall { normal, bound } = &walls[row - 1];
-        walls.push(Wall {
-            normal: opposite(normal),
-            bound: 0.0 - bound,
-        });
+        let absent = || format!("line {line}: linearity names row {row}, of only {rows}");
+        let wall = walls[..rows].get(row - 1).ok_or_else(absent)?;
+        let (normal, bound) = (opposite(&wall.normal), 0.0 - wall.bound);
+        walls.push(Wall { normal, bound });
     }
     Ok(walls)
 }
@@ -135,17 +135,15 @@ impl Options {
             let is_sentence = words.peek().is_some_and(|next| {
                 next.line == word.line && next.text.starts_with(char::is_alphabetic)
             });
-            match word.text.to_ascii_lowercase().as_str() {
+            let keyword = word.text.trim_end_matches([':', ',', ';']).to_lowercase();
+            let is_linearity = LINEARITY.iter().any(|stem| keyword.starts_with(stem));
+            match keyword.as_str() {
                 "begin" if !is_sentence => return Ok(Some(word.line)),
                 "h-representation" => self.vertices = None,
-                "v-representation" => self.vertices = Some(word.line),
-                "hull" if !is_sentence => self.vertices = Some(word.line),
+                "v-representation" => self.vertices = Some(format!("line {}", word.line)),
+                "hull" if !is_sentence => self.vertices = Some(format!("line {}", word.line)),
                 "nonnegative" if !is_sentence => self.nonnegative = Some(word.line),
-                "linearity" | "equality" | "partial_enum" | "partial_enumeration"
-                    if !is_sentence =>
-                {
-                    self.read_linearity(word.line, words)?;
-                }
+                _ if is_linearity && !is_sentence => self.read_linearity(word.line, words)?,
                 _ => while words.next_if(|next| next.line == word.line).is_some() {},
             }
         }
@@ -158,54 +156,45 @@ impl Options {
         words: &mut Peekable<impl Iterator<Item = Word<'a>>>,
     ) -> Result<(), String> {
         let rule = "linearity must be followed by a count and exactly that many row numbers from 1";
-        let mut last = line;
-        let mut integer = |least: usize| {
-            let word = words.next().ok_or_else(|| format!("line {line}: {rule}"))?;
+        let fault = |found: &str| format!("line {line}: {rule}, but has {found}");
+        let (mut listed, mut last) = (Vec::new(), line);
+        // The list may wrap, and cdd lets commas stand between its numbers.
+        while listed.first().is_none_or(|&count| listed.len() <= count) {
+            let word = words.next().ok_or_else(|| fault("fewer"))?;
             last = word.line;
-            let value = word.text.parse().ok();
-            value
-                .filter(|value| (least..=MAX_ROWS).contains(value))
-                .ok_or_else(|| format!("line {line}: {rule}, but has {}", quoted(word.text)))
-        };
-        for _ in 0..integer(0)? {
-            self.equations.insert(integer(1)?, line);
+            for part in word.text.split(',').filter(|part| !part.is_empty()) {
+                let allowed = usize::from(!listed.is_empty())..=MAX_ROWS;
+                let value = part.parse().ok().filter(|value| allowed.contains(value));
+                listed.push(value.ok_or_else(|| fault(&quoted(word.text)))?);
+            }
         }
-        match words.next_if(|next| next.line == last && number(next.text).is_some()) {
-            Some(_) => Err(format!("line {line}: {rule}, but has more")),
-            None => Ok(()),
+        let is_more = |next: &Word| next.line == last && next.text.split(',').any(is_number);
+        if listed.len() > listed[0] + 1 || words.peek().is_some_and(is_more) {
+            return Err(fault("more"));
         }
-    }
-
-    fn refuse_vertices(&self) -> Result<(), String> {
-        self.vertices.map_or(Ok(()), |line| {
-            Err(format!(
-                "line {line} marks a V-representation (vertices), but an H-representation \
-                 (inequalities) is needed: convert it with lrs or cdd"
-            ))
-        })
+        (self.equations).extend(listed[1..].iter().map(|&row| (row, line)));
+        Ok(())
     }
 }
 
 /// The one or more rows between `begin` and `end`.
 fn block<'a>(mut next: impl FnMut() -> Result<Word<'a>, String>) -> Result<Vec<Wall>, String> {
-    let size = |word: Word, what: &str| match number(word.text) {
-        Some(size) if word.text.bytes().all(|byte| byte.is_ascii_digit()) => Ok(size as usize),
+    let size = |word: Word, what: &str| match word.text.parse::<f64>() {
+        Ok(size) if word.text.bytes().all(|byte| byte.is_ascii_digit()) => Ok(size as usize),
         _ => Err(word.fault(&format!("is not a count of {what}"))),
     };
     let header = next()?;
     // lrs writes its header before it knows how many rows will follow.
-    let promised = (header.text != "*****")
-        .then(|| size(header, "rows"))
-        .transpose()?;
+    let promised = (header.text != "*****").then(|| size(header, "rows"));
+    let promised = promised.transpose()?;
     let (width, kind, line) = (size(next()?, "columns")?, next()?, header.line);
     if !["integer", "rational", "real"].iter().any(|k| kind.is(k)) {
         return Err(kind.fault("is not a number type: integer, rational or real"));
     }
     let dim = width.saturating_sub(1);
     if !(1..=MAX_DIM).contains(&dim) {
-        return Err(format!(
-            "line {line}: the dimension is {dim}, but must be from 1 to the limit of {MAX_DIM}"
-        ));
+        let rule = format!("must be from 1 to the limit of {MAX_DIM}");
+        return Err(format!("line {line}: the dimension is {dim}, but {rule}"));
     }
     let limit = MAX_ROWS.min(MAX_ENTRIES / dim);
     let past_limit =
@@ -213,7 +202,7 @@ fn block<'a>(mut next: impl FnMut() -> Result<Word<'a>, String>) -> Result<Vec<W
     if promised.is_some_and(|rows| rows > limit) {
         return Err(past_limit(line));
     }
-    let (mut walls, mut row) = (Vec::new(), Vec::with_capacity(width));
+    let (mut walls, mut row, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
     // Rows may wrap, but the first that ends inside a line is the likely cause of a miscount.
     let (mut row_start, mut last_line, mut uneven) = (line, line, None);
     loop {
@@ -225,20 +214,22 @@ fn block<'a>(mut next: impl FnMut() -> Result<Word<'a>, String>) -> Result<Vec<W
         let miscount = |found: String| {
             let rows = promised.map_or(String::new(), |rows| format!("{rows} "));
             let hint = uneven.map_or(String::new(), |line| format!("; check line {line}"));
-            format!(
-                "line {}: {found}, but line {line} promises {rows}rows of {width} numbers{hint}",
-                word.line
-            )
+            let promise = format!("line {line} promises {rows}rows of {width} numbers");
+            format!("line {}: {found}, but {promise}{hint}", word.line)
         };
         if word.is("end") {
             return match (walls.len(), row.len()) {
                 (0, 0) => Err(format!("line {}: the block has no rows", word.line)),
-                _ if is_complete => Ok(walls),
+                _ if is_complete => numbers.finish(b' ').map(|()| walls),
                 (rows, 0) => Err(miscount(format!("the block ends after {rows} rows"))),
                 (rows, _) => Err(miscount(format!("the block ends in row {}", rows + 1))),
             };
         }
-        let value = usable(number(word.text)).map_err(|rule| word.fault(rule))?;
+        let value = match word.text.split_once('/') {
+            Some(parts) => usable(fraction(parts)).map_err(|rule| word.fault(rule))?,
+            None => (numbers.read(word.text.as_bytes(), word.line as u64, row.len() + 1))
+                .map_err(|cause| format!("line {}: {cause}", word.line))?,
+        };
         if promised == Some(walls.len()) {
             return Err(miscount(format!("row {} begins", walls.len() + 1)));
         } else if walls.len() == limit {
@@ -256,20 +247,14 @@ fn block<'a>(mut next: impl FnMut() -> Result<Word<'a>, String>) -> Result<Vec<W
     }
 }
 
-/// A decimal, or a fraction of integers of any length.
-fn number(word: &str) -> Option<f64> {
-    if word.contains('−') {
-        return number(&word.replace('−', "-"));
-    }
-    let Some((above, below)) = word.split_once('/') else {
-        return word.parse().ok();
-    };
+/// A ratio of integers of any length.
+fn fraction((above, below): (&str, &str)) -> Option<f64> {
     // Both parts may overflow where their ratio does not. The exponent also rules out `inf`.
     let digits = below.trim_start_matches(['+', '-', '0']).len();
     let shift = digits.saturating_sub(100);
     let part = |digits: &str| match digits.parse::<i64>() {
         Ok(short) if shift == 0 => Some(short as f64),
-        _ => format!("{digits}e-{shift}").parse().ok(),
+        _ => number(format!("{digits}e-{shift}").as_bytes()).filter(|_| !digits.contains(',')),
     };
     Some(part(above)? / part(below).filter(|&below| below != 0.0)?)
 }

@@ -1,91 +1,162 @@
 //! A delimited text file, as people save them.
 
-use std::iter::{Chain, Once, once};
+use std::collections::HashSet;
 
-use csv::{ByteRecord, StringRecord};
-
-use crate::cell::{is_blank, unquoted};
-use crate::chunks::{Chunk, Chunks};
-use crate::dialect::Dialect;
-use crate::title::title_rows;
+use crate::cell::{is_blank, is_missing, unquoted};
+use crate::delimiter::delimiter_of;
+use crate::number::{is_fraction, is_number};
+use crate::records::{Delimited, Row, parse_rows};
+use crate::text::Text;
+use crate::title::{is_remark, title_rows};
 
 /// How many rows show where the header is, and what the columns hold.
 const HEAD_ROWS: usize = 100;
+/// What follows the number of a line in doubt.
+pub(crate) const DOUBT: &str = "could be a header or data: say which, with --header or --no-header";
 
-/// A table whose first rows have been looked at.
-pub(crate) struct Table {
-    pub dialect: Dialect,
-    /// The first rows below any title: at least one.
-    pub head: Vec<Row>,
-    /// The whole file, from its first line.
-    pub chunks: Chain<Once<Result<Chunk, String>>, Chunks>,
+/// What a table may leave open.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct TableOptions {
+    /// What stands between cells. By default, a comma, semicolon, tab, `|` or run of spaces.
+    pub delimiter: Option<u8>,
+    /// Whether the first row below any title is a header. By default a row in doubt is refused.
+    pub header: Option<bool>,
 }
 
-/// A record that is not blank, with its cells trimmed.
-pub(crate) struct Row {
+/// What the first rows show of a table.
+pub(crate) struct Head {
+    pub delimiter: u8,
+    /// The line of the header, or without one of the first row.
     pub line: u64,
-    pub cells: StringRecord,
+    pub has_header: bool,
+    /// The name of each column, which is empty where the file gives none.
+    pub names: Vec<String>,
+    /// The first rows of data: at least one.
+    pub rows: Vec<Row>,
 }
 
-impl Table {
-    pub fn new(mut chunks: Chunks) -> Result<Self, String> {
-        let dialect = Dialect::of(chunks.start())?;
-        chunks.delimiter = Some(dialect.delimiter);
-        let (first, mut head) = (chunks.next().ok_or("it is empty")??, Vec::new());
-        let _full = dialect.records(&first, 1, |line, record| {
-            let cells = record.iter().map(String::from_utf8_lossy);
-            let cells = cells.map(|cell| unquoted(&cell).to_owned()).collect();
-            head.push(Row { line, cells });
-            (head.len() < HEAD_ROWS).then_some(()).ok_or(())
-        });
-        if head.is_empty() {
-            chunks.next().transpose()?;
-            return Err("it is empty".to_owned());
+impl Head {
+    /// The head of a table, and its other rows. `is_header` judges the first row by those below
+    /// it, or leaves it in doubt.
+    pub fn read(
+        text: Text,
+        options: TableOptions,
+        is_header: impl FnOnce(&Row, &[Row]) -> Option<bool>,
+    ) -> Result<(Self, Delimited), String> {
+        let start = text.start.clone();
+        if let [b'{' | b'[', b'{' | b'[' | b'"' | b'\n', ..] = start.trim_ascii_start() {
+            return Err("it is JSON, but must be a table: save it as CSV".to_owned());
         }
-        head.drain(..title_rows(&head, dialect));
-        Ok(Self {
-            dialect,
-            head,
-            chunks: once(Ok(first)).chain(chunks),
-        })
-    }
-}
-
-impl Row {
-    /// The cell in `column`, which is empty beyond the row's end.
-    pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or_default()
-    }
-
-    /// The cells that are not empty.
-    pub fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().filter(|cell| !cell.is_empty())
-    }
-
-    /// The cells as a header, without the `# ` that NumPy puts before one.
-    pub fn names(&self, dialect: Dialect) -> Vec<String> {
-        let skipped = usize::from(dialect.delimiter == b' ' && self.cell(0) == "#");
-        let mut names: Vec<String> = self.cells.iter().skip(skipped).map(Into::into).collect();
-        if let Some(name) = self.cell(0).strip_prefix("# ") {
-            names[0] = name.trim().to_owned();
+        let delimiter = options.delimiter.unwrap_or_else(|| delimiter_of(&start));
+        let mut rest = Delimited::new(text.into_bytes(), delimiter);
+        let (mut rows, mut row) = (Vec::new(), Row::default());
+        while rows.len() < HEAD_ROWS && rest.read(&mut row)? {
+            rows.push(std::mem::take(&mut row));
         }
-        names
+        rows.last().ok_or("it is empty")?;
+        // The one quoted name that R puts above a vector is no title.
+        let is_vector = start[0] == b'"' && rows[0].cells.len() == 1 && counts_rows(&rows[1..], 1);
+        if !is_vector || rows.iter().any(|row| row.cells.len() > 2) {
+            rows.drain(..title_rows(&rows, delimiter));
+        }
+        let (line, mut names) = (rows[0].line, vec![String::new(); rows[0].cells.len()]);
+        let is_marked = is_remark(&rows[0]) && !rows[1..].last().is_some_and(is_remark);
+        let known = is_marked.then_some(true).or(options.header);
+        let has_header = known.or_else(|| is_header(&rows[0], &rows[1..]));
+        let has_header = has_header.ok_or_else(|| format!("line {line} {DOUBT}"))?;
+        if has_header {
+            names = names_in(&rows.remove(0), delimiter);
+        }
+        rows.last().ok_or("it has no rows below its header")?;
+        let mut head = Self {
+            delimiter,
+            line,
+            has_header,
+            names,
+            rows,
+        };
+        if has_header && head.omits_row_names(&start) {
+            rest.skipped = 1;
+            for row in &mut head.rows {
+                row.cells = row.cells.iter().skip(1).collect();
+            }
+        }
+        Ok((head, rest))
+    }
+
+    /// Whether `column` could name the rows: it has a different word or whole number for each.
+    pub fn names_rows(&self, column: usize) -> bool {
+        let mut seen = HashSet::new();
+        let mut cells = self.rows.iter().map(|row| row.cell(column));
+        cells.all(|cell| !is_missing(cell) && !is_fraction(cell) && seen.insert(cell))
+    }
+
+    /// Whether the header leaves out a first column of row names, as R's `write.table` does, and
+    /// does not merely lack a name. Row names are quoted, or words, or count the rows.
+    fn omits_row_names(&self, start: &[u8]) -> bool {
+        let (width, mut lines) = (self.names.len(), start.split(|&byte| byte == b'\n'));
+        let first = lines.nth(self.rows[0].line as usize - 1);
+        let is_quoted = first.is_some_and(|text| text.starts_with(b"\""));
+        let is_counted = counts_rows(&self.rows, 0) || counts_rows(&self.rows, 1);
+        let is_words = !self.rows.iter().any(|row| is_number(row.cell(0)));
+        let is_plain = width > 1 && (is_counted || is_words);
+        let fits = self.rows.iter().filter(|row| row.cells.len() == width + 1);
+        let is_longer = 2 * fits.clone().count() > self.rows.len();
+        let is_padded = fits.clone().all(|row| row.cell(width).is_empty());
+        is_longer && !is_padded && (is_quoted || is_plain) && self.names_rows(0)
+    }
+
+    /// [`parse_rows`] on its own rows and the `rest`. Each must have `width` cells, and fill no more.
+    pub fn parse<Part: Default>(
+        &self,
+        mut rest: Delimited,
+        width: usize,
+        parse: impl Fn(&Row, &mut Part) -> Result<(), String> + Sync,
+        merge: impl FnMut(&[Row], Part) -> Result<(), String> + Send,
+    ) -> Result<(), String> {
+        let mut first = self.rows.iter();
+        let read = |row: &mut Row| match first.next().map(|own| row.clone_from(own)) {
+            Some(()) => Ok(true),
+            None => rest.read(row),
+        };
+        let parse = |row: &Row, part: &mut Part| {
+            let (count, is_spare) = (row.cells.len(), |at| is_blank(&row.cells[at]));
+            if count < width || !(width..count).all(is_spare) {
+                return Err(self.ragged(row.line, count, width));
+            }
+            parse(row, part)
+        };
+        parse_rows(read, parse, merge)
+    }
+
+    #[cold]
+    fn ragged(&self, line: u64, count: usize, width: usize) -> String {
+        let cells = if count == 1 { "cell" } else { "cells" };
+        let model = ["line", "the header on line"][usize::from(self.has_header)];
+        let (top, mark) = (self.line, char::from(self.delimiter));
+        let mut message = format!("line {line} has {count} {cells}, but {model} {top} has {width}");
+        if count > width {
+            message += &format!("; a cell with {mark:?} in it needs quotes");
+        }
+        if self.rows.iter().take(2).any(|row| row.line == line) {
+            message += &format!("; if {mark:?} is not what separates cells, give --delimiter");
+        }
+        message
     }
 }
 
-/// Refuses a record that has fewer than `width` cells, or fills one beyond them.
-pub(crate) fn ragged(
-    line: u64,
-    record: &ByteRecord,
-    width: usize,
-    model: &str,
-) -> Result<(), String> {
-    let count = record.len();
-    if count >= width && (width..count).all(|column| is_blank(&record[column])) {
-        return Ok(());
+/// Whether the first column of `rows` counts them, starting at `from`.
+pub(crate) fn counts_rows(rows: &[Row], from: u32) -> bool {
+    (rows.iter().zip(from..)).all(|(row, count)| row.cell(0).parse() == Ok(count))
+}
+
+/// The cells of a header, without the `# ` that NumPy puts before one.
+pub(crate) fn names_in(row: &Row, delimiter: u8) -> Vec<String> {
+    let skipped = usize::from(delimiter == b' ' && row.cell(0) == "#");
+    let cells = row.cells.iter().skip(skipped).map(String::from_utf8_lossy);
+    let mut names: Vec<String> = cells.map(|cell| unquoted(&cell).to_owned()).collect();
+    if let Some(name) = row.cell(0).strip_prefix("# ") {
+        names[0] = name.trim().to_owned();
     }
-    let cells = if count == 1 { "cell" } else { "cells" };
-    Err(format!(
-        "line {line} has {count} {cells}, but {model} has {width}"
-    ))
+    names
 }

@@ -1,69 +1,81 @@
 //! A user's file as text.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::FileError;
+use crate::{FileError, foreign};
 
-/// A file that fails once it has given more than its limit, since a pipe does not tell its size.
-pub(crate) struct LimitedFile {
-    file: io::Take<File>,
-    megabytes: u64,
+/// The start of a file holds a few rows of even the widest table.
+const START_BYTES: u64 = 1 << 20;
+
+/// A file in UTF-8, or in UTF-16 with a byte-order mark, whose start can be looked at first.
+pub(crate) struct Text {
+    pub start: Vec<u8>,
+    rest: Box<dyn Read + Send>,
 }
 
-impl LimitedFile {
+impl Text {
+    /// Refuses a file that is larger than `megabytes`, or in a format that no reader takes.
     pub fn open(path: &Path, megabytes: u64) -> io::Result<Self> {
-        let (file, limit) = (File::open(path)?, megabytes * 1_000_000);
-        if file.metadata()?.len() > limit {
+        let (file, mut decoder) = (File::open(path)?, DecodeReaderBytesBuilder::new());
+        if file.metadata()?.len() > megabytes * 1_000_000 {
             return Err(too_large(megabytes));
         }
-        let file = file.take(limit + 1);
-        Ok(Self { file, megabytes })
+        let source = decoder.utf8_passthru(true).strip_bom(true).build(file);
+        let (mut rest, mut start) = (Box::new(LineFeeds(source, false)), Vec::new());
+        rest.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+        foreign::refuse(path, &start).map_err(io::Error::other)?;
+        Ok(Self { start, rest })
     }
-}
 
-impl Read for LimitedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read(buffer)?;
-        match self.file.limit() {
-            0 => Err(too_large(self.megabytes)),
-            _ => Ok(count),
-        }
+    /// The whole text, from its start.
+    pub fn into_bytes(self) -> Box<dyn Read + Send> {
+        Box::new(Cursor::new(self.start).chain(self.rest))
     }
 }
 
 fn too_large(megabytes: u64) -> io::Error {
-    io::Error::other(match megabytes {
-        ..1000 => format!("it is larger than the limit of {megabytes} MB"),
-        _ => format!("it is larger than the limit of {} GB", megabytes / 1000),
-    })
+    io::Error::other(format!("it is larger than the limit of {megabytes} MB"))
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark, as UTF-8. Other bytes pass unchanged.
-pub(crate) fn open_text(path: &Path, megabytes: u64) -> io::Result<impl Read + Send + use<>> {
-    let file = LimitedFile::open(path, megabytes)?;
-    Ok(DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(file))
+/// Turns CR and CRLF into LF, by which lines are counted. It notes if the last byte was a CR.
+struct LineFeeds<R>(R, bool);
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self(source, follows_cr) = self;
+        let (count, mut from, mut kept) = (source.read(buffer)?, 0, 0);
+        while from < count {
+            let end = from + (&buffer[from..count]).skip_until(b'\r')?;
+            from += usize::from(*follows_cr && buffer[from] == b'\n');
+            *follows_cr = buffer[end - 1] == b'\r';
+            if *follows_cr {
+                buffer[end - 1] = b'\n';
+            }
+            buffer.copy_within(from..end, kept);
+            (from, kept) = (end, kept + end - from);
+        }
+        match (kept, count) {
+            (0, 1) => self.read(buffer),
+            _ => Ok(kept),
+        }
+    }
 }
 
 /// The whole text. Bytes that are not UTF-8 become U+FFFD, which does no harm in a comment.
 pub(crate) fn read_text(path: &Path, megabytes: u64) -> Result<String, FileError> {
-    let mut bytes = Vec::new();
-    open_text(path, megabytes)
-        .and_then(|mut text| text.read_to_end(&mut bytes))
-        .map_err(|cause| FileError::reading(path, cause))?;
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|other| String::from_utf8_lossy(other.as_bytes()).into_owned()))
-}
-
-/// The lines of `text`, whether they end in LF, CRLF or CR.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| line.split('\r'))
+    let fail = |cause| FileError::reading(path, cause);
+    let text = Text::open(path, megabytes).map_err(fail)?.into_bytes();
+    // A pipe does not tell its size.
+    let (mut text, mut bytes) = (text.take(megabytes * 1_000_000 + 1), Vec::new());
+    text.read_to_end(&mut bytes).map_err(fail)?;
+    match text.limit() {
+        0 => Err(fail(too_large(megabytes))),
+        _ => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+    }
 }
 
 /// Whether the name of `path` has one of these endings, in any letter case.

@@ -1,37 +1,34 @@
 //! Telling a title from a header and from data. A row in doubt is kept, so that it is refused
 //! rather than lost.
 
-use crate::cell::{is_missing, is_number, number};
-use crate::dialect::Dialect;
-use crate::table::Row;
+use crate::cell::{is_missing, is_name};
+use crate::delimiter::median;
+use crate::number::is_number;
+use crate::records::Row;
+use crate::table::names_in;
 
 const WORD_BREAKS: [char; 4] = [' ', ',', ';', '\t'];
 
-/// Whether `cell` reads as a name, and not as a mistyped or missing number.
-pub(crate) fn is_name(cell: &str) -> bool {
-    let start = cell.trim_start_matches(|mark: char| !mark.is_alphanumeric());
-    let mut pairs = cell.as_bytes().windows(2);
-    let has_decimals = pairs.any(|pair| matches!(pair, [b'.' | b',', b'0'..=b'9']));
-    let letters = cell.chars().filter(|letter| letter.is_alphabetic()).count();
-    // `O.5` and `l.25` are slips of the finger, but `PM2.5` is a name.
-    start.starts_with(char::is_alphabetic)
-        && (letters > 1 || !has_decimals)
-        && !is_missing(cell)
-        && number(cell.as_bytes()).is_none()
+/// Whether `row` begins with the `# ` that NumPy puts before a header, and Octave before a comment.
+pub(crate) fn is_remark(row: &Row) -> bool {
+    row.cell(0) == "#" || row.cell(0).starts_with("# ")
 }
 
 /// How many of the first rows stand above the table. At least one row is left.
-pub(crate) fn title_rows(head: &[Row], dialect: Dialect) -> usize {
+pub(crate) fn title_rows(head: &[Row], delimiter: u8) -> usize {
     let filled = |row: &Row| row.filled().count();
-    let mut widths: Vec<usize> = head[head.len() / 2..].iter().map(filled).collect();
-    widths.sort_unstable();
-    let width = widths[widths.len() / 2];
+    let width = median(&Vec::from_iter(head[head.len() / 2..].iter().map(filled)));
     let is_header = |row: &Row| row.filled().any(is_name) && !row.filled().any(is_number);
     let is_comment = |row: &Row| row.cell(0).starts_with('#') && !is_missing(row.cell(0));
+    // Of several comments, only the last can be the header.
+    let remarks = head.iter().take_while(|row| is_remark(row)).count();
+    if (2..head.len()).contains(&remarks) {
+        return remarks - 1 + title_rows(&head[remarks - 1..], delimiter);
+    }
     // Above a header there can be no data, so any row of another shape is a title there.
     let may_precede_header = |pair: &&[Row]| {
         let (row, next) = (&pair[0], &pair[1]);
-        let is_apart = match (dialect.delimiter, filled(row)) {
+        let is_apart = match (delimiter, filled(row)) {
             (b' ', count) => count != width,
             (_, count) => count < width.max(filled(next)),
         };
@@ -46,11 +43,11 @@ pub(crate) fn title_rows(head: &[Row], dialect: Dialect) -> usize {
         let is_prose = words().filter(|word| is_name(word)).count()
             > words().filter(|word| is_number(word)).count();
         // One name above two cells may also head one column with decimal commas.
-        let least = 2 + usize::from(dialect.delimiter == b',' && row.cells.len() == 1);
+        let least = 2 + usize::from(delimiter == b',' && row.cells.len() == 1);
         let is_like = |other: &&Row| other.cell(0) == row.cell(0);
         let is_alone =
             filled(row) == 1 && !row.cell(0).is_empty() && head.iter().filter(is_like).count() == 1;
-        let names = row.names(dialect).len();
+        let names = names_in(row, delimiter).len();
         is_alone && width >= least && is_prose
             || is_comment(row) && head.last().is_some_and(|last| names != last.cells.len())
     };

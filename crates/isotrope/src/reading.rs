@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use isotrope_formats::{DataFile, DataOptions, FileError, Labels};
+use isotrope_formats::{DataFile, DataOptions, FileError, Labels, TableOptions};
 use serde_json::{Value, json};
 
 use crate::json::{self, joined};
@@ -22,6 +22,37 @@ pub(crate) struct Reading {
     /// Columns of a data set to leave out, such as an id
     #[arg(long, value_name = "COLUMN,…", value_delimiter = ',')]
     exclude: Vec<String>,
+    /// What separates the cells of a table: one character, tab or space [default: whichever of , ; | tab and space fits]
+    #[arg(long, value_name = "C", value_parser = delimiter)]
+    delimiter: Option<u8>,
+    /// The first row of a table names its columns
+    #[arg(long)]
+    header: bool,
+    /// The first row of a table is data
+    #[arg(long, conflicts_with = "header")]
+    no_header: bool,
+}
+
+/// The delimiters that are hard to type, by name.
+const BLANKS: [(&str, u8); 3] = [("tab", b'\t'), ("\\t", b'\t'), ("space", b' ')];
+
+fn delimiter(text: &str) -> Result<u8, &'static str> {
+    let named = BLANKS
+        .iter()
+        .find(|blank| text.eq_ignore_ascii_case(blank.0));
+    match (named, text.as_bytes()) {
+        (Some(&(_, mark)), _) => Ok(mark),
+        (_, &[mark]) if !mark.is_ascii_alphanumeric() && !b"\"\r\n.+-".contains(&mark) => Ok(mark),
+        _ => {
+            Err("it must be tab, space, or one ASCII mark that is not a quote or part of a number")
+        }
+    }
+}
+
+/// A delimiter as `--delimiter` takes it.
+fn spelled(mark: u8) -> String {
+    let named = BLANKS.iter().find(|blank| blank.1 == mark);
+    named.map_or(char::from(mark).into(), |blank| blank.0.to_owned())
 }
 
 impl Reading {
@@ -30,21 +61,49 @@ impl Reading {
             label: self.label.clone(),
             labels_file: self.labels.clone(),
             exclude: self.exclude.clone(),
+            table: self.table(),
         }
+    }
+
+    pub fn table(&self) -> TableOptions {
+        TableOptions {
+            delimiter: self.delimiter,
+            header: (self.header || self.no_header).then_some(self.header),
+        }
+    }
+
+    /// `settings`, and then the flags that any table takes, a finite class too.
+    pub fn table_settings(&self, settings: Value) -> Value {
+        let TableOptions { delimiter, header } = self.table();
+        joined(
+            settings,
+            json!({ "delimiter": delimiter.map(spelled), "header": header }),
+        )
     }
 
     /// `settings`, and then these flags.
     pub fn settings(&self, settings: Value) -> Value {
         let flags = json!({ "raw": self.raw, "label": self.label, "labels": json::path(&self.labels), "exclude": self.exclude });
-        joined(settings, flags)
+        self.table_settings(joined(settings, flags))
     }
 
     /// The words that give a file's law again.
     pub fn words(&self) -> impl Iterator<Item = String> {
         let label = self.label.iter().map(|name| format!("--label={name}"));
         let excluded = self.exclude.iter().map(|name| format!("--exclude={name}"));
-        let raw = self.raw.then(|| "--raw".to_owned());
-        raw.into_iter().chain(label).chain(excluded)
+        let delimiter = self
+            .delimiter
+            .map(|mark| format!("--delimiter={}", spelled(mark)));
+        let switches = [
+            (self.raw, "--raw"),
+            (self.header, "--header"),
+            (self.no_header, "--no-header"),
+        ];
+        let set = switches
+            .into_iter()
+            .filter(|switch| switch.0)
+            .map(|switch| switch.1.to_owned());
+        set.chain(label).chain(excluded).chain(delimiter)
     }
 }
 

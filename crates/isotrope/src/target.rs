@@ -64,7 +64,7 @@ impl Setting {
             let rule = "has its own points and weights, so it takes no --dist or --dim";
             return Err(format!("{} {rule}", self.class).into());
         }
-        let named = read_finite_class(path)?;
+        let named = read_finite_class(path, self.shape.reading.table())?;
         let first = &named.names[0];
         let missing = || format!("a finite class needs --target NAME, such as {first:?}");
         let target = named.index_of(self.target.as_ref().ok_or_else(missing)?)?;

@@ -1,7 +1,7 @@
 //! Which columns are features, and what to call them.
 
 use super::{DataOptions, Purpose};
-use crate::cell::{named, quoted};
+use crate::cell::{describe, named, quoted};
 
 /// What becomes of a column.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +42,8 @@ impl Columns {
             let known = names.iter().filter(|name| !name.is_empty());
             let known: Vec<String> = known.take(21).map(|name| quoted(name)).collect();
             let known = match (known.len(), names.len()) {
-                (0, count) => format!("it has no header, so give a number from 1 to {count}"),
+                (0, count) => format!("give a number from 1 to {count}, or --header if it has one"),
+                (1, 1) => format!("it has only {}; to split that, give --delimiter", known[0]),
                 (21, _) => format!("its columns are {}, …", known[..20].join(", ")),
                 _ => format!("its columns are {}", known.join(", ")),
             };
@@ -72,27 +73,19 @@ impl Columns {
 
     /// The name of each feature: at least one.
     pub fn features(&self) -> Result<Vec<String>, String> {
-        let columns = self.names.iter().zip(&self.roles).zip(1..);
-        let features: Vec<String> = columns
-            .filter(|((_, role), _)| **role == Role::Feature)
-            .map(|((name, _), number)| match name.as_str() {
-                "" => numbered(number),
-                name => name.to_owned(),
-            })
-            .collect();
-        if features.is_empty() {
-            return Err("it has no column of features".to_owned());
-        }
+        let name = |(at, name): (usize, &String)| match name.as_str() {
+            _ if self.roles.get(at) != Some(&Role::Feature) => None,
+            "" => Some(numbered(at + 1)),
+            _ => Some(name.clone()),
+        };
+        let features = Vec::from_iter(self.names.iter().enumerate().filter_map(name));
+        features.last().ok_or("it has no column of features")?;
         Ok(features)
     }
 
     /// A column's number and name, for a message.
     pub fn describe(&self, column: usize) -> String {
-        let name: String = self.names[column].chars().take(40).collect();
-        match name.as_str() {
-            "" => numbered(column + 1),
-            name => format!("{} ({})", numbered(column + 1), name.escape_debug()),
-        }
+        describe(column, &self.names[column])
     }
 
     /// How to stop a column from being read as a feature.
@@ -103,36 +96,28 @@ impl Columns {
             && name.starts_with(char::is_alphabetic)
             && name.chars().all(needs_no_quotes)
             && named(&self.names, name).len() == 1;
-        let number = (column + 1).to_string();
-        let given = match find(&self.names, &number) {
-            _ if is_plain => name.clone(),
-            Ok(_) => number,
-            Err(_) => format!("\"column {number}\""),
+        let given = match is_plain {
+            true => name.clone(),
+            false => format!("\"column {}\"", column + 1),
         };
-        format!(
-            "leave the column out with --exclude {given}, or use --label {given} if it holds labels"
-        )
+        format!("leave the column out with --exclude {given}, or use --label {given} for labels")
     }
 }
 
 fn find(names: &[String], given: &str) -> Result<Option<usize>, String> {
     let given = given.trim();
-    if given.is_empty() {
-        return Ok(None);
-    }
     let mut found = named(names, given);
+    found.retain(|_| !given.is_empty());
     // The name `column 3` may have been given to another column, and then it wins.
     let number = number_in(given).filter(|_| found.is_empty() || given.parse::<usize>().is_ok());
     let column = number.and_then(|number| number.checked_sub(1));
     found.extend(column.filter(|&column| column < names.len()));
     found.dedup();
     match found[..] {
-        [one, other, ..] => Err(format!(
-            "{} could mean two columns: give \"column {}\" or \"column {}\"",
-            quoted(given),
-            one + 1,
-            other + 1
-        )),
+        [one, other, ..] => {
+            let choice = format!("give {:?} or {:?}", numbered(one + 1), numbered(other + 1));
+            Err(quoted(given) + " could mean two columns: " + &choice)
+        }
         _ => Ok(found.pop()),
     }
 }

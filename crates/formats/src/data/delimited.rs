@@ -1,76 +1,92 @@
 //! Data sets in CSV, TSV and other delimited text.
 
-use std::path::Path;
-
-use super::decimal_marks::DecimalMarks;
+use super::columns::{Columns, Role};
 use super::labels::LabelReader;
-use super::layout::{Layout, Part};
-use super::{DataFile, DataOptions, MAX_MEGABYTES, MAX_NUMBERS, Purpose, check_size};
-use crate::chunks::{Chunks, parse_in_order};
-use crate::table::Table;
+use super::{DataFile, DataOptions, Naming, Outcome, Purpose, check_size};
+use crate::cell::{is_blank, is_missing};
+use crate::header::{is_header, is_numeric};
+use crate::number::{Numbers, number};
+use crate::records::Row;
+use crate::table::Head;
+use crate::text::Text;
 
-pub(super) fn read(
-    path: &Path,
-    chunks: Chunks,
-    options: &DataOptions,
-    purpose: Purpose,
-) -> Result<DataFile, String> {
-    let digit_lines_per_byte = digit_lines(chunks.start()) as f64 / chunks.start().len() as f64;
-    let table = Table::new(chunks)?;
-    let layout = Layout::new(table.head, table.dialect, options, purpose)?;
-    let columns = layout.columns.features()?;
-    check_size(1, columns.len())?;
-    let bytes = path.metadata().map_or(0, |file| file.len());
-    if bytes as f64 * digit_lines_per_byte * columns.len() as f64 > MAX_NUMBERS as f64 {
-        check_length(path, layout.first_line, columns.len())?;
-    }
-    let (mut values, mut lines, mut marks) = (Vec::new(), Vec::new(), DecimalMarks::default());
-    let label = layout.columns.label();
-    let mut labels = LabelReader::new("line", label.map(|at| layout.columns.describe(at)));
-    let merge = |part: Part| {
-        marks.merge(part.marks);
-        let conflict = marks.conflict();
-        for (cell, &line) in part.labels.iter().zip(&part.lines) {
-            if conflict.as_ref().is_none_or(|(from, _)| line < *from) {
-                labels.push(cell, line)?;
+pub(super) fn read(text: Text, options: &DataOptions, purpose: Purpose) -> Outcome {
+    let asked: Vec<&String> = options.label.iter().chain(&options.exclude).collect();
+    let is_header = |first: &Row, below: &[Row]| is_header(first, below, &asked);
+    let (head, rest) = Head::read(text, options.table, is_header)?;
+    let columns = columns(&head, options, purpose)?;
+    let (features, label) = (columns.features()?, columns.label());
+    let (mut values, mut lines, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
+    let mut labels = LabelReader::new("line", label.map(|at| columns.describe(at)));
+    let parse = |row: &Row, (values, numbers): &mut (Vec<f64>, Numbers)| {
+        for (column, (cell, role)) in row.cells.iter().zip(&columns.roles).enumerate() {
+            let fault = |cause| fault(&head, &columns, row, column, cause);
+            if *role == Role::Feature {
+                values.push(numbers.read(cell, row.line, column + 1).map_err(fault)?);
+            } else if *role == Role::Blank && !is_blank(cell) {
+                return Err(fault("the column is empty above this cell".to_owned()));
             }
         }
-        if let Some(fault) = conflict.map(|(_, message)| message).or(part.fault) {
-            return Err(fault);
-        }
-        check_size(lines.len() + part.lines.len(), columns.len())?;
-        values.extend_from_slice(&part.values);
-        lines.extend_from_slice(&part.lines);
         Ok(())
     };
-    parse_in_order(table.chunks, |chunk| layout.parse(chunk), merge)?;
-    marks.check_commas(table.dialect.delimiter)?;
-    if lines.is_empty() {
-        return Err("it has no rows below its header".to_owned());
-    }
+    head.parse(rest, columns.roles.len(), parse, |rows, part| {
+        if let Some(column) = label {
+            (rows.iter()).try_for_each(|row| labels.push(&row.cells[column], row.line))?;
+        }
+        check_size(lines.len() + rows.len(), features.len())?;
+        lines.extend(rows.iter().map(|row| row.line));
+        values.extend(part.0);
+        numbers.append(part.1)
+    })?;
+    numbers.finish(head.delimiter)?;
     Ok(DataFile {
-        columns,
+        columns: features,
         values,
         lines,
         labels: label.map(|_| labels.finish()),
-        naming: layout.naming,
+        naming: [Naming::Position, Naming::Header][usize::from(head.has_header)],
     })
 }
 
-/// How many lines hold a digit, as every row of data does.
-fn digit_lines(text: &[u8]) -> usize {
-    let starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', text).map(|at| at + 1));
-    let line = |start: usize| text[start..].iter().take_while(|&&byte| byte != b'\n');
-    let has_digit = |&start: &usize| line(start).any(u8::is_ascii_digit);
-    starts.filter(has_digit).count()
+/// The columns as `options` give them, less those that are empty or only name the rows.
+fn columns(head: &Head, options: &DataOptions, purpose: Purpose) -> Result<Columns, String> {
+    let mut columns = Columns::new(head.names.clone(), options, purpose)?;
+    let mut is_leading = head.has_header;
+    for (column, name) in head.names.iter().enumerate() {
+        // pandas gives this name to row names that it has read back as a column.
+        is_leading &= name.is_empty() || name.starts_with("Unnamed: 0");
+        if columns.roles[column] != Role::Feature {
+            continue;
+        } else if name.is_empty() && head.rows.iter().all(|row| row.cell(column).is_empty()) {
+            columns.roles[column] = Role::Blank;
+        } else if is_leading && head.names_rows(column) {
+            columns.roles[column] = Role::Excluded;
+        } else if is_leading {
+            let (place, remedy) = (format!("column {}", column + 1), columns.remedy(column));
+            return Err(format!("line {}, {place} has no name: {remedy}", head.line));
+        }
+    }
+    while columns.roles.pop_if(|role| *role == Role::Blank).is_some() {}
+    Ok(columns)
 }
 
-/// Refuses too many rows by counting lines, which is far quicker than parsing up to the limit.
-fn check_length(path: &Path, first_line: u64, features: usize) -> Result<(), String> {
-    let mut lines = 0;
-    for chunk in Chunks::open(path, MAX_MEGABYTES)?.map_while(Result::ok) {
-        lines += digit_lines(&chunk.text);
-        check_size(lines.saturating_sub(first_line as usize), features)?;
-    }
-    Ok(())
+/// The place and `cause` of a cell's fault, with the likeliest remedy.
+#[cold]
+fn fault(head: &Head, columns: &Columns, row: &Row, column: usize, cause: String) -> String {
+    let (line, cell, remedy) = (row.line, row.cell(column), columns.remedy(column));
+    let is_text = number(cell.as_bytes()).is_none();
+    let cause = if cell.is_empty() {
+        format!("the value is missing: fill it in, remove the row, {remedy}")
+    } else if is_missing(cell) {
+        format!("{cell:?} marks a missing value: fill it in, remove the row, {remedy}")
+    } else if is_text && line == head.line && is_numeric(&head.rows[1..], column) {
+        cause + "; if this line is a header, give --header"
+    } else if is_text && head.names.len() == 1 {
+        cause + "; if the line has several cells, say what separates them with --delimiter"
+    } else if is_text && !is_numeric(&head.rows, column) {
+        format!("{cause}; {remedy}")
+    } else {
+        cause
+    };
+    format!("line {line}, {}: {cause}", columns.describe(column))
 }

@@ -1,8 +1,7 @@
 //! Two labels, however they are spelled.
 
-use crate::cell::{folded, is_missing, number, quoted, unquoted};
-
-pub(super) const NOT_UTF_8: &str = "the label is not UTF-8; save the file as UTF-8";
+use crate::cell::{folded, is_missing, quoted, unquoted};
+use crate::number::{may_group_thousands, number};
 
 /// The labels of a data set.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -25,6 +24,8 @@ pub(super) enum Meaning {
 impl Meaning {
     pub fn of(name: &str) -> Self {
         match number(name.as_bytes()) {
+            // `1,000` and `1` may well be two labels.
+            Some(_) if name.contains(',') && may_group_thousands(name) => Self::Text(folded(name)),
             Some(value) if value.is_finite() => Self::Number(value),
             _ => Self::Text(folded(name)),
         }
@@ -32,13 +33,15 @@ impl Meaning {
 }
 
 impl Labels {
-    /// Gives both sets the same names, or lists the names if there are more than two.
-    pub(super) fn merge(&mut self, other: &mut Self) -> Result<(), Vec<String>> {
+    /// Gives both sets the same names, unless there are more than two.
+    pub(super) fn merge(&mut self, other: &mut Self) -> Result<(), String> {
         let mut names = self.names.clone();
         let is_new = |name: &&String| position(&self.names, name).is_none();
         names.extend(other.names.iter().filter(is_new).cloned());
         if names.len() > 2 {
-            return Err(names);
+            let names = Vec::from_iter(names.iter().map(|name| quoted(name))).join(", ");
+            let cause = format!("with the training file it has the labels {names}");
+            return Err(cause + "; there can be only two");
         }
         other.rename(names.clone());
         self.rename(names);
@@ -51,19 +54,15 @@ impl Labels {
             names.swap(0, 1);
         }
         if self.names.first().and_then(|first| position(&names, first)) == Some(1) {
-            for label in self.of_row.iter_mut().flatten() {
-                *label = !*label;
-            }
+            (self.of_row.iter_mut().flatten()).for_each(|label| *label = !*label);
         }
         self.names = names;
     }
 }
 
 fn position(names: &[String], name: &str) -> Option<usize> {
-    names.iter().position(|known| known == name).or_else(|| {
-        let meaning = Meaning::of(name);
-        names.iter().position(|known| Meaning::of(known) == meaning)
-    })
+    let meaning = Meaning::of(name);
+    names.iter().position(|known| Meaning::of(known) == meaning)
 }
 
 /// Collects labels a row at a time.
@@ -88,19 +87,20 @@ impl LabelReader {
 
     pub fn push(&mut self, cell: &[u8], at: u64) -> Result<(), String> {
         let (unit, column, names) = (self.unit, &self.column, &mut self.labels.names);
-        let name = str::from_utf8(cell).map_err(|_| format!("{unit} {at}{column}: {NOT_UTF_8}"))?;
-        let name = unquoted(name);
-        let label = match (is_missing(name), names.len()) {
-            (true, _) => None,
-            (false, count) => Some(position(names, name).unwrap_or(count)),
-        };
+        if let Some(known) = names.iter().position(|name| name.as_bytes() == cell) {
+            self.labels.of_row.push(Some(known == 1));
+            return Ok(());
+        }
+        let place = || format!("{unit} {at}{column}");
+        let text = String::from_utf8_lossy(cell);
+        let name = Some(unquoted(&text)).filter(|name| !name.contains('\u{fffd}'));
+        let name = name.ok_or_else(|| place() + ": the label is not UTF-8; save it as UTF-8")?;
+        let label = (!is_missing(name)).then(|| position(names, name).unwrap_or(names.len()));
         if label == Some(2) {
             let [one, other] =
                 [0, 1].map(|at| format!("{} ({unit} {})", quoted(&names[at]), self.firsts[at]));
             let third = format!("{} is a third label, after {one} and {other}", quoted(name));
-            return Err(format!(
-                "{unit} {at}{column}: {third}; there can be only two"
-            ));
+            return Err(format!("{}: {third}; there can be only two", place()));
         } else if label == Some(names.len()) {
             names.push(name.to_owned());
             self.firsts.push(at);

@@ -2,71 +2,79 @@
 
 use std::path::Path;
 
-use super::labels::{LabelReader, Labels, Meaning, NOT_UTF_8};
+use super::labels::{LabelReader, Labels, Meaning};
 use super::{MAX_MEGABYTES, npy};
 use crate::FileError;
-use crate::cell::{is_missing, is_number, unquoted};
-use crate::text::{has_ending, lines, read_text};
+use crate::cell::{is_missing, is_name, unquoted};
+use crate::number::is_number;
+use crate::table::DOUBT;
+use crate::text::{has_ending, read_text};
 
-/// The labels of `rows` rows.
-pub(super) fn read(path: &Path, rows: usize) -> Result<Labels, FileError> {
+/// The labels of `rows` rows. `header` settles a first line that the file leaves in doubt.
+pub(super) fn read(path: &Path, rows: usize, header: Option<bool>) -> Result<Labels, FileError> {
     let labels = if has_ending(path, &["npy"]) {
         npy::read_labels(path, rows)
     } else {
-        from_text(&read_text(path, MAX_MEGABYTES)?, rows)
+        from_text(&read_text(path, MAX_MEGABYTES)?, rows, header)
     };
     labels.map_err(|cause| FileError::reading(path, cause))
 }
 
 pub(super) fn miscount(labels: usize, rows: usize) -> String {
-    format!(
-        "it has {labels} labels, but the data have {rows} rows; write ? for a row with no label"
-    )
+    format!("it has {labels} labels, but the data have {rows} rows; ? stands for no label")
 }
 
 /// An empty line is a row with no label, unless the count is right without the empty lines.
-fn from_text(text: &str, rows: usize) -> Result<Labels, String> {
-    let cell = |line| unquoted(str::trim(line).trim_end_matches([',', ';']));
-    let cells = || lines(text).map(cell).zip(1..);
-    let header = header_line(cells()).unwrap_or(0);
-    let below = || cells().skip(header as usize);
-    let (mut all, mut filled, mut last_filled) = (0, 0, 0);
-    for (cell, _) in below() {
-        all += 1;
-        if !cell.is_empty() {
-            (filled, last_filled) = (filled + 1, all);
-        }
-    }
-    if filled != rows && !(last_filled..=all).contains(&rows) {
-        return Err(miscount(if filled > rows { filled } else { all }, rows));
+fn from_text(text: &str, rows: usize, header: Option<bool>) -> Result<Labels, String> {
+    // R and pandas put the name of its row before each label, and no name above those.
+    let top = text.lines().next().and_then(|top| top.split_once(','));
+    let is_named = |name: &str| name.contains(char::is_alphanumeric);
+    let has_row_names = top.is_some_and(|(before, name)| !is_named(before) && is_named(name));
+    let cell = |line| match str::rsplit_once(line, ',') {
+        Some((_, label)) if has_row_names => label.trim(),
+        _ => line.trim().trim_end_matches([',', ';']),
+    };
+    let mut cells: Vec<(&str, u64)> = text.lines().map(cell).zip(1..).collect();
+    let filled = |cells: &[(&str, u64)]| cells.iter().filter(|cell| !cell.0.is_empty()).count();
+    let top = cells.iter().take_while(|cell| cell.0.is_empty()).count();
+    // pandas writes no empty line, so one at the end does not make a header of its `0`.
+    let is_word = cells.first().is_some_and(|cell| is_name(unquoted(cell.0)));
+    let is_extra = filled(&cells) == rows + 1 || is_word && cells.len() == rows + 1;
+    let has_header = match is_header(cells[top..].iter().map(|cell| unquoted(cell.0))) {
+        None if is_extra && !has_row_names => header,
+        known => Some(known == Some(true) || has_row_names || is_extra && header == Some(true)),
+    };
+    let doubt = || format!("{}. Its first line {DOUBT}", miscount(rows + 1, rows));
+    cells.drain(..(top + 1) * usize::from(has_header.ok_or_else(doubt)?));
+    match filled(&cells) {
+        count if count == rows => cells.retain(|cell| !cell.0.is_empty()),
+        count if count > rows => return Err(miscount(count, rows)),
+        _ if cells.get(rows..).map(filled) != Some(0) => return Err(miscount(cells.len(), rows)),
+        _ => cells.truncate(rows),
     }
     let mut labels = LabelReader::new("line", None);
-    let kept = below().filter(|(cell, _)| filled != rows || !cell.is_empty());
-    for (cell, line) in kept.take(rows) {
-        if cell.contains('\u{fffd}') {
-            return Err(format!("line {line}: {NOT_UTF_8}"));
-        }
+    for (cell, line) in cells {
         labels.push(cell.as_bytes(), line)?;
     }
     Ok(labels.finish())
 }
 
-/// The line of a first word that cannot be a label: it never comes again, and it is a usual name
-/// for the column, or stands above numbers or two other labels.
-fn header_line<'a>(cells: impl Iterator<Item = (&'a str, u64)>) -> Option<u64> {
-    let mut cells = cells.skip_while(|(cell, _)| cell.is_empty());
-    let (first, line) = cells
-        .next()
-        .filter(|(cell, _)| !is_number(cell) && !is_missing(cell))?;
+/// Whether the first of `cells` is a header: a word that never comes again, and is a usual name for
+/// the column, or stands above numbers or two other labels. Any other word that never comes again
+/// is in doubt, and so is the `0` that pandas gives a column with no name.
+fn is_header<'a>(mut cells: impl Iterator<Item = &'a str>) -> Option<bool> {
+    let first = cells.next().filter(|&cell| cell != "0")?;
+    if is_number(first) || is_missing(first) {
+        return Some(false);
+    }
     let mut meanings = vec![Meaning::of(first)];
-    for (cell, _) in cells.filter(|(cell, _)| !is_missing(cell)) {
-        let meaning = Meaning::of(cell);
+    for meaning in cells.filter(|cell| !is_missing(cell)).map(Meaning::of) {
         if meaning == meanings[0] {
-            return None;
+            return Some(false);
         } else if meanings.len() < 3 && !meanings.contains(&meaning) {
             meanings.push(meaning);
         }
     }
     let is_usual = ["label", "labels", "class", "target"].contains(&first.to_lowercase().as_str());
-    (is_usual || matches!(meanings[..], [_, _, _] | [_, Meaning::Number(_)])).then_some(line)
+    (is_usual || matches!(meanings[..], [_, _, _] | [_, Meaning::Number(_)])).then_some(true)
 }

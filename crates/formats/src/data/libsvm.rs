@@ -1,33 +1,31 @@
 //! Data sets in LIBSVM's sparse format: `label [qid:n] index:value … [# comment]`.
 
-use csv::ByteRecord;
+use std::io::{BufRead, BufReader, Read};
+use std::ops::Range;
 
 use super::columns::{number_in, numbered};
 use super::labels::LabelReader;
-use super::{DataFile, DataOptions, MAX_COLUMNS, Naming, Purpose, check_size};
-use crate::cell::{number, quoted, usable};
-use crate::chunks::{Chunk, Chunks, parse_in_order};
+use super::{DataFile, DataOptions, MAX_COLUMNS, Naming, Outcome, Purpose, check_size};
+use crate::cell::quoted;
+use crate::number::{Numbers, number};
+use crate::records::{BUFFER_BYTES, LONGEST_ROW, Row, TOO_LONG, parse_rows};
+use crate::text::Text;
 
-/// Whether a file that starts so holds `index:value` pairs.
+/// Whether a file that starts so holds `index:value` pairs. A comma shows a table with times of day.
 pub(super) fn begins(start: &[u8]) -> bool {
     let is_pair = |word: &[u8]| {
-        word.starts_with(b"qid:") || pair(word).is_some_and(|(_, value)| number(value).is_some())
+        let is_value = |value: &[u8]| number(value).is_some() && !value.contains(&b',');
+        word.starts_with(b"qid:") || pair(word).is_some_and(|(_, value)| is_value(value))
     };
-    let mut lines = lines(start).map(|line| words(line).skip(1));
-    let first = lines.find(|words| words.clone().next().is_some());
-    first.is_some_and(|words| words.take(3).all(is_pair))
+    let mut lines = start.split(|&byte| byte == b'\n').map(words);
+    let first = lines.find(|words| words.clone().nth(1).is_some());
+    first.is_some_and(|words| words.skip(1).take(3).all(is_pair))
 }
 
-pub(super) fn read(
-    chunks: Chunks,
-    options: &DataOptions,
-    purpose: Purpose,
-) -> Result<DataFile, String> {
+pub(super) fn read(text: Text, options: &DataOptions, purpose: Purpose) -> Outcome {
     let is_own = |given: &String| given.trim().eq_ignore_ascii_case("label");
     if purpose != Purpose::Testing && !options.label.iter().all(is_own) {
-        return Err(
-            "a LIBSVM file has its labels at the start of each line: leave out --label".to_owned(),
-        );
+        return Err("in LIBSVM each line starts with its label: leave out --label".to_owned());
     }
     let mut is_kept = vec![true; MAX_COLUMNS + 1];
     for given in options.excluded() {
@@ -38,50 +36,44 @@ pub(super) fn read(
             return Err(format!("--exclude {given} names no column: give an index"));
         }
     }
-    let (mut all, mut labels) = (Part::default(), LabelReader::new("line", None));
-    let reads_labels = purpose != Purpose::Features;
-    let merge = |part: Part| {
-        for (cell, &line) in part.labels.iter().zip(&part.lines).filter(|_| reads_labels) {
-            labels.push(cell, line)?;
+    let mut labels = (purpose != Purpose::Features).then(|| LabelReader::new("line", None));
+    let (mut rows, mut numbers) = (Sparse::default(), Numbers::default());
+    parse_rows(reader(text), Sparse::parse, |lines, part| {
+        if let Some(labels) = &mut labels {
+            (lines.iter()).try_for_each(|row| labels.push(label(row), row.line))?;
         }
-        part.fault.map_or(Ok(()), Err)?;
-        all.values.extend(part.values);
-        all.indices.extend(part.indices);
-        all.counts.extend(part.counts);
-        all.lines.extend(part.lines);
-        all.highest = all.highest.max(part.highest);
-        all.has_zero |= part.has_zero;
-        check_size(all.lines.len(), all.width().max(1))
-    };
-    parse_in_order(chunks, Part::parse, merge)?;
-    let indices = usize::from(!all.has_zero)..=all.highest;
-    let kept: Vec<usize> = indices.filter(|&index| is_kept[index]).collect();
-    if all.lines.is_empty() {
-        return Err("it is empty".to_owned());
-    } else if kept.is_empty() {
-        return Err("it has no column of features".to_owned());
-    }
+        rows.lines.extend(lines.iter().map(|row| row.line));
+        rows.values.extend(part.values);
+        rows.indices.extend(part.indices);
+        rows.counts.extend(part.counts);
+        (rows.end, rows.has_zero) = (rows.end.max(part.end), rows.has_zero | part.has_zero);
+        numbers.append(part.numbers)?;
+        check_size(rows.lines.len(), rows.columns().len().max(1))
+    })?;
+    numbers.finish(b' ')?;
+    let kept: Vec<usize> = rows.columns().filter(|&index| is_kept[index]).collect();
+    rows.lines.last().ok_or("it is empty")?;
+    (kept.last()).ok_or("it has no column of features, as index:value pairs")?;
     Ok(DataFile {
-        values: all.take_dense(&kept),
+        values: rows.take_dense(&kept),
         columns: kept.into_iter().map(numbered).collect(),
-        lines: all.lines,
-        labels: reads_labels.then(|| labels.finish()),
+        lines: rows.lines,
+        labels: labels.map(LabelReader::finish),
         naming: Naming::Index,
     })
 }
 
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);
-    ends.scan(0, |start, end| {
-        Some(&text[std::mem::replace(start, end + 1)..end])
-    })
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    let before = |mark: u8| line.split(move |&byte| byte == mark).next();
+    let text = line.contains(&b'#').then(|| before(b'#')).flatten();
+    let words = text.unwrap_or(line).split(u8::is_ascii_whitespace);
+    words.filter(|word| !word.is_empty())
 }
 
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    let end = memchr::memchr(b'#', line).unwrap_or(line.len());
-    line[..end]
-        .split(u8::is_ascii_whitespace)
-        .filter(|word| !word.is_empty())
+/// The first word, or nothing if that is a pair.
+fn label(row: &Row) -> &[u8] {
+    let first = row.cells.get(0).filter(|word| !word.contains(&b':'));
+    first.unwrap_or_default()
 }
 
 fn pair(word: &[u8]) -> Option<(usize, &[u8])> {
@@ -90,69 +82,74 @@ fn pair(word: &[u8]) -> Option<(usize, &[u8])> {
     Some((index, &word[colon + 1..]))
 }
 
-/// Sparse rows, up to the first fault.
+/// A function that overwrites a row with the words of the next line that has any.
+fn reader(text: Text) -> impl FnMut(&mut Row) -> Result<bool, String> {
+    let mut source = BufReader::with_capacity(BUFFER_BYTES, text.into_bytes());
+    let (mut text, mut line) = (Vec::new(), 0);
+    move |row| {
+        row.cells.clear();
+        while row.cells.is_empty() {
+            text.clear();
+            line += 1;
+            let read = (&mut source).take(LONGEST_ROW).read_until(b'\n', &mut text);
+            match read.map_err(|cause| cause.to_string())? as u64 {
+                0 => return Ok(false),
+                LONGEST_ROW => return Err(format!("line {line} {TOO_LONG}")),
+                _ => row.cells.extend(words(&text)),
+            }
+        }
+        row.line = line;
+        Ok(true)
+    }
+}
+
+/// Sparse rows.
 #[derive(Default)]
-struct Part {
+struct Sparse {
     values: Vec<f64>,
     indices: Vec<u16>,
     /// How many entries each row has.
     counts: Vec<u16>,
     lines: Vec<u64>,
-    labels: ByteRecord,
-    highest: usize,
+    numbers: Numbers,
+    /// One more than the highest index.
+    end: usize,
     has_zero: bool,
-    fault: Option<String>,
 }
 
-impl Part {
-    fn width(&self) -> usize {
-        self.highest + usize::from(self.has_zero)
+impl Sparse {
+    /// The indices, from 0 if that one appears.
+    fn columns(&self) -> Range<usize> {
+        usize::from(!self.has_zero)..self.end
     }
 
-    fn parse(chunk: &Chunk) -> Self {
-        let (mut part, mut last_seen) = (Self::default(), vec![0; MAX_COLUMNS + 1]);
-        let mut lines = lines(&chunk.text).zip(chunk.first_line..);
-        let outcome = lines.try_for_each(|(text, line)| part.parse_row(text, line, &mut last_seen));
-        part.fault = outcome.err();
-        part
-    }
-
-    /// `last_seen` holds the line on which each index last stood.
-    fn parse_row(&mut self, text: &[u8], line: u64, last_seen: &mut [u64]) -> Result<(), String> {
-        let (mut words, before) = (words(text).peekable(), self.values.len());
-        if words.peek().is_none() {
-            return Ok(());
-        }
-        let label = words.next_if(|word| !word.contains(&b':'));
-        let shown = |word: &[u8]| quoted(&String::from_utf8_lossy(word));
+    fn parse(row: &Row, part: &mut Self) -> Result<(), String> {
+        let (line, before, mut end) = (row.line, part.values.len(), 0);
+        let words = row.cells.iter().skip(usize::from(!label(row).is_empty()));
         for word in words.filter(|word| !word.starts_with(b"qid:")) {
-            let (index, cell) = pair(word)
-                .ok_or_else(|| format!("line {line}: {} is not index:value", shown(word)))?;
+            let shown = || quoted(&String::from_utf8_lossy(word));
+            let (index, cell) =
+                pair(word).ok_or_else(|| format!("line {line}: {} is not index:value", shown()))?;
             let fault = |cause: &str| format!("line {line}, column {index}: {cause}");
-            let seen = last_seen
-                .get_mut(index)
-                .ok_or_else(|| fault("the index is past the limit of 10,000 columns"))?;
-            if std::mem::replace(seen, line) == line {
+            if index > MAX_COLUMNS {
+                return Err(fault("the index is past the limit of 10,000 columns"));
+            } else if index < end && part.indices[before..].contains(&(index as u16)) {
                 return Err(fault("the index comes twice"));
             }
-            let value = usable(fast_float2::parse(cell).ok());
-            self.values
-                .push(value.map_err(|rule| fault(&format!("{} {rule}", shown(cell))))?);
-            self.indices.push(index as u16);
-            self.highest = self.highest.max(index);
-            self.has_zero |= index == 0;
+            let value = part.numbers.read(cell, line, index);
+            part.values.push(value.map_err(|cause| fault(&cause))?);
+            part.indices.push(index as u16);
+            (end, part.has_zero) = (end.max(index + 1), part.has_zero | (index == 0));
         }
-        self.counts.push((self.values.len() - before) as u16);
-        self.labels.push_field(label.unwrap_or_default());
-        self.lines.push(line);
+        part.end = part.end.max(end);
+        part.counts.push((part.values.len() - before) as u16);
         Ok(())
     }
 
     /// The columns `kept`, spread out in place from the last row up, so that no second copy exists.
     fn take_dense(&mut self, kept: &[usize]) -> Vec<f64> {
         let mut values = std::mem::take(&mut self.values);
-        let (mut end, width) = (values.len(), self.width());
-        let first = usize::from(!self.has_zero);
+        let (mut end, first, width) = (values.len(), self.columns().start, self.columns().len());
         values.reserve_exact(self.lines.len() * width - end);
         values.resize(self.lines.len() * width, 0.0);
         let mut dense = vec![0.0; width];

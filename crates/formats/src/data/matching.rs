@@ -39,27 +39,18 @@ impl DataFile {
             }
             _ if test.columns.len() == columns.len() => test.columns.clone_from(&columns),
             _ => {
-                return Err(format!(
-                    "it has {} columns of features, but the training file has {}",
-                    test.columns.len(),
-                    columns.len()
-                ));
+                let (own, other) = (test.columns.len(), columns.len());
+                let cause = format!("it has {own} columns of features");
+                return Err(format!("{cause}, but the training file has {other}"));
             }
         }
         if let (Some(labels), Some(test_labels)) = (&mut self.labels, &mut test.labels) {
-            labels.merge(test_labels).map_err(|names| {
-                let names: Vec<String> = names.iter().map(|name| quoted(name)).collect();
-                let names = names.join(", ");
-                format!("with the training file it has the labels {names}; there can be only two")
-            })?;
+            labels.merge(test_labels)?;
         }
         for data in [self, test] {
             if data.columns != columns {
                 let places: HashMap<_, _> = data.columns.iter().zip(0..).collect();
-                let sources: Vec<_> = columns
-                    .iter()
-                    .map(|name| places.get(name).copied())
-                    .collect();
+                let sources = Vec::from_iter(columns.iter().map(|name| places.get(name).copied()));
                 rearrange(&mut data.values, data.columns.len(), &sources);
                 data.columns.clone_from(&columns);
             }
@@ -107,13 +98,9 @@ pub(super) fn rearrange(values: &mut Vec<f64>, width: usize, sources: &[Option<u
     let (rows, new_width) = (values.len() / width, sources.len());
     values.resize(rows * width.max(new_width), 0.0);
     let mut old = vec![0.0; width];
-    for step in 0..rows {
-        // Wider rows move down, so the last must go first.
-        let row = if new_width > width {
-            rows - 1 - step
-        } else {
-            step
-        };
+    // Wider rows move down, so the last must go first.
+    let order = |at| if new_width > width { rows - 1 - at } else { at };
+    for row in (0..rows).map(order) {
         old.copy_from_slice(&values[row * width..][..width]);
         for (value, source) in values[row * new_width..].iter_mut().zip(sources) {
             *value = source.map_or(0.0, |column| old[column]);

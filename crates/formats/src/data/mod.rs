@@ -1,12 +1,9 @@
 //! Data sets: rows of numbers, some of them labelled.
 
 mod columns;
-mod decimal_marks;
 mod delimited;
-mod header;
 mod labels;
 mod labels_file;
-mod layout;
 mod libsvm;
 mod matching;
 mod npy;
@@ -17,13 +14,15 @@ use std::path::{Path, PathBuf};
 pub use labels::Labels;
 pub use predictions::write_predictions;
 
-use crate::FileError;
-use crate::chunks::Chunks;
-use crate::text::has_ending;
+use crate::text::{Text, has_ending};
+use crate::{FileError, TableOptions};
 
 const MAX_COLUMNS: usize = 10_000;
 const MAX_NUMBERS: usize = 250_000_000;
 const MAX_MEGABYTES: u64 = 8000;
+
+/// What the reader of one format gives.
+type Outcome = Result<DataFile, String>;
 
 /// Which parts of a file are labels, and which are not features.
 ///
@@ -37,6 +36,8 @@ pub struct DataOptions {
     pub labels_file: Option<PathBuf>,
     /// Columns to leave out unread.
     pub exclude: Vec<String>,
+    /// What a table leaves open.
+    pub table: TableOptions,
 }
 
 impl DataOptions {
@@ -78,14 +79,14 @@ impl DataFile {
     }
 }
 
-/// Whether the name ends in `.csv`, `.tsv`, `.txt`, `.npy`, `.libsvm` or `.svm`, in any letter case.
+/// Whether the name has one of the usual endings of a data set, in any letter case.
 pub fn is_data_file(path: &Path) -> bool {
-    has_ending(path, &["csv", "tsv", "txt", "npy", "libsvm", "svm"])
+    has_ending(path, &["csv", "tsv", "txt", "dat", "npy", "libsvm", "svm"])
 }
 
 /// Reads features and up to two labels from delimited text, NPY or LIBSVM.
 ///
-/// The ending names the format, but a `.txt` file of `index:value` pairs is LIBSVM. The limits are
+/// The ending names the format, but any text of `index:value` pairs is LIBSVM. The limits are
 /// 10,000 columns, 250 million numbers and 8 GB. Of several faults, the first is reported.
 pub fn read_data(path: &Path, options: &DataOptions) -> Result<DataFile, FileError> {
     read(path, options, Purpose::Learning)
@@ -115,36 +116,30 @@ fn read(path: &Path, options: &DataOptions, purpose: Purpose) -> Result<DataFile
             let cause = "it has a column of labels, so --labels cannot give them too";
             return Err(FileError::reading(path, cause));
         }
-        data.labels = Some(labels_file::read(file, data.rows())?);
+        data.labels = Some(labels_file::read(file, data.rows(), options.table.header)?);
     }
     Ok(data)
 }
 
-fn read_format(path: &Path, options: &DataOptions, purpose: Purpose) -> Result<DataFile, String> {
+fn read_format(path: &Path, options: &DataOptions, purpose: Purpose) -> Outcome {
     if has_ending(path, &["npy"]) {
         return npy::read(path, options, purpose);
     }
-    let chunks = Chunks::open(path, MAX_MEGABYTES)?;
-    if has_ending(path, &["libsvm", "svm"])
-        || has_ending(path, &["txt"]) && libsvm::begins(chunks.start())
-    {
-        libsvm::read(chunks, options, purpose)
+    let text = Text::open(path, MAX_MEGABYTES).map_err(|cause| cause.to_string())?;
+    let may_be_sparse = options.table.delimiter.is_none();
+    if has_ending(path, &["libsvm", "svm"]) || may_be_sparse && libsvm::begins(&text.start) {
+        libsvm::read(text, options, purpose)
     } else {
-        delimited::read(path, chunks, options, purpose)
+        delimited::read(text, options, purpose)
     }
 }
 
 /// Refuses a matrix past the limits.
 fn check_size(rows: usize, columns: usize) -> Result<(), String> {
-    if columns > MAX_COLUMNS {
-        Err(format!(
-            "{columns} columns are more than the limit of 10,000"
-        ))
-    } else if rows.saturating_mul(columns) > MAX_NUMBERS {
-        Err(format!(
-            "{rows} rows of {columns} columns are more than the limit of 250 million numbers"
-        ))
-    } else {
-        Ok(())
-    }
+    let cause = match rows.saturating_mul(columns) {
+        _ if columns > MAX_COLUMNS => "10,000 columns",
+        ..=MAX_NUMBERS => return Ok(()),
+        _ => "250 million numbers",
+    };
+    Err(format!("{rows} × {columns} is past the limit of {cause}"))
 }

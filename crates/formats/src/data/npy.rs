@@ -1,5 +1,6 @@
 //! Data sets and labels in NumPy's format.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::Path;
 
@@ -9,18 +10,14 @@ use super::columns::{Columns, Role};
 use super::labels::{LabelReader, Labels};
 use super::labels_file::miscount;
 use super::matching::rearrange;
-use super::{DataFile, DataOptions, MAX_MEGABYTES, Naming, Purpose, check_size};
-use crate::cell::usable;
-use crate::text::LimitedFile;
+use super::{DataFile, DataOptions, Naming, Outcome, Purpose, check_size};
+use crate::foreign;
+use crate::number::usable;
 
 const LONGEST_HEADER: usize = 4096;
 const LONGEST_LABEL: usize = 4096;
 
-pub(super) fn read(
-    path: &Path,
-    options: &DataOptions,
-    purpose: Purpose,
-) -> Result<DataFile, String> {
+pub(super) fn read(path: &Path, options: &DataOptions, purpose: Purpose) -> Outcome {
     let array = Array::open(path)?;
     let (rows, width) = (array.rows, array.width);
     let columns = Columns::new(vec![String::new(); width], options, purpose)?;
@@ -66,18 +63,14 @@ pub(super) fn read_labels(path: &Path, rows: usize) -> Result<Labels, String> {
         (TypeChar::Bool, _) => array.each(|value: bool| push(value.to_string())),
         (TypeChar::Float, Some(4)) => array.each(|value: f32| push(value.to_string())),
         (TypeChar::ByteStr | TypeChar::UnicodeStr, Some(..=LONGEST_LABEL)) => array.each(push),
-        _ => array
-            .numbers()?
-            .iter()
-            .map(f64::to_string)
-            .try_for_each(push),
+        _ => (array.numbers()?.iter()).try_for_each(|value| push(value.to_string())),
     }?;
     Ok(labels.finish())
 }
 
 /// An array of one or two dimensions, within the limits, whose entries are next to be read.
 struct Array {
-    source: BufReader<LimitedFile>,
+    source: BufReader<File>,
     header: NpyHeader,
     kind: TypeStr,
     rows: usize,
@@ -86,26 +79,21 @@ struct Array {
 
 impl Array {
     fn open(path: &Path) -> Result<Self, String> {
-        let file = LimitedFile::open(path, MAX_MEGABYTES).map_err(explain)?;
+        let file = File::open(path).map_err(explain)?;
         let mut source = BufReader::with_capacity(1 << 16, file);
-        check_header(source.fill_buf().map_err(explain)?)?;
+        check_header(path, source.fill_buf().map_err(explain)?)?;
         let header = NpyHeader::from_reader(&mut source).map_err(|_| DAMAGED)?;
-        let DType::Plain(kind) = header.dtype() else {
-            return Err(NOT_PLAIN.to_owned());
+        let kind = match header.dtype() {
+            DType::Plain(kind) if !kind.uses_pickled_array() => kind,
+            DType::Plain(_) => return Err(PICKLED.to_owned()),
+            _ => return Err(NOT_PLAIN.to_owned()),
         };
-        if kind.uses_pickled_array() {
-            return Err(PICKLED.to_owned());
-        }
         let size = |size: u64| usize::try_from(size).unwrap_or(usize::MAX);
         let (rows, width) = match *header.shape() {
             [0] | [0, _] | [_, 0] => return Err("it is empty".to_owned()),
             [rows] => (size(rows), 1),
             [rows, width] => (size(rows), size(width)),
-            ref shape => {
-                return Err(format!(
-                    "its shape is {shape:?}, but must be (rows, columns)"
-                ));
-            }
+            ref shape => return Err(format!("its shape is {shape:?}, {NOT_FLAT}")),
         };
         check_size(rows, width)?;
         Ok(Self {
@@ -122,10 +110,8 @@ impl Array {
         mut visit: impl FnMut(T) -> Result<(), String>,
     ) -> Result<(), String> {
         let entries = NpyFile::with_header(self.header, &mut self.source).data::<T>();
-        let promise = format!(
-            "the {} × {} entries that its header promises",
-            self.rows, self.width
-        );
+        let (rows, width) = (self.rows, self.width);
+        let promise = format!("the {rows} × {width} entries that its header promises");
         for (entry, count) in entries.map_err(|cause| cause.to_string())?.zip(0u64..) {
             visit(entry.map_err(|cause| match cause.kind() {
                 ErrorKind::UnexpectedEof => format!("it is truncated after {count} of {promise}"),
@@ -152,10 +138,7 @@ impl Array {
             (TypeChar::Uint, 2) => self.converted(|x: u16| x.into()),
             (TypeChar::Uint, 1) => self.converted(|x: u8| x.into()),
             (TypeChar::Bool, _) => self.converted(|x: bool| x.into()),
-            _ => Err(format!(
-                "its type {} cannot be read: convert it with astype(float)",
-                self.kind
-            )),
+            _ => Err(format!("its type {} {UNREADABLE}", self.kind)),
         }
     }
 
@@ -177,6 +160,8 @@ impl Array {
 }
 
 const DAMAGED: &str = "its NPY header is truncated or damaged";
+const NOT_FLAT: &str = "but must be (rows, columns)";
+const UNREADABLE: &str = "cannot be read: convert it with astype(float)";
 const PICKLED: &str = "it holds Python objects: convert them with astype(float) or astype(str)";
 const NOT_PLAIN: &str = "it holds records, but must be a plain array of shape (rows, columns)";
 
@@ -186,22 +171,20 @@ fn explain(cause: io::Error) -> String {
 
 /// npyz allocates the length that a header claims, recurses into its brackets and multiplies its
 /// sizes unchecked, so it is given only headers for which that is safe.
-fn check_header(start: &[u8]) -> Result<(), &'static str> {
+fn check_header(path: &Path, start: &[u8]) -> Result<(), String> {
     let (length, rest) = match start.strip_prefix(b"\x93NUMPY") {
         Some([1, _, a, b, rest @ ..]) => (u32::from_le_bytes([*a, *b, 0, 0]), rest),
         Some([_, _, a, b, c, d, rest @ ..]) => (u32::from_le_bytes([*a, *b, *c, *d]), rest),
-        Some(_) => return Err(DAMAGED),
-        None => return Err("it is not an NPY file, as numpy.save writes them"),
+        Some(_) => return Err(DAMAGED.to_owned()),
+        None => return foreign::refuse(path, start).and(Err("it is not an NPY file".to_owned())),
     };
     let text = rest.get(..length as usize).ok_or(DAMAGED)?;
     let count = |bytes: &[u8]| text.iter().filter(|byte| bytes.contains(byte)).count();
-    if count(b"[") > 0 {
-        Err(NOT_PLAIN)
-    } else if text.len() > LONGEST_HEADER || count(b"({") > 2 || count(b"xX") > 0 {
-        Err(DAMAGED)
-    } else if count(b"0123456789") > 19 {
-        Err("its header gives a shape far past the limit of 250 million numbers")
-    } else {
-        Ok(())
-    }
+    let is_damaged = text.len() > LONGEST_HEADER || count(b"({") > 2 || count(b"xX") > 0;
+    Err(String::from(match count(b"0123456789") {
+        _ if count(b"[") > 0 => NOT_PLAIN,
+        _ if is_damaged => DAMAGED,
+        20.. => "its header gives a shape far past the limit of 250 million numbers",
+        _ => return Ok(()),
+    }))
 }

@@ -8,7 +8,7 @@ const CLEAN: &str = "# mail\n+1 qid:7 3:2 1:0.5 # first\r\n\n? 2:-1\n2:4\n-1\n1.
 
 #[test]
 fn sparse_rows_become_dense() {
-    for name in ["a.libsvm", "a.SVM", "a.txt"] {
+    for name in ["a.libsvm", "a.SVM", "a.txt", "a", "a.t", "a.csv"] {
         let read = data(name, CLEAN, &options("", &[])).unwrap();
         let rows = [
             [0.5, 0., 2.],
@@ -21,6 +21,13 @@ fn sparse_rows_become_dense() {
         assert_eq!(read.lines, [2, 4, 5, 6, 7]);
         assert_eq!(labels(&read), ["+1", "?", "?", "-1", "+1"]);
     }
+}
+
+#[test]
+fn a_table_with_times_of_day_is_not_taken_for_pairs() {
+    let text = "Mon 10:30,5\nTue 11:15,6\n";
+    let read = data("a.txt", text, &options("", &["1"])).unwrap();
+    assert_eq!(read.values, [5.0, 6.0]);
 }
 
 #[test]

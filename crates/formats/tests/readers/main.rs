@@ -1,11 +1,16 @@
 //! The readers, on files as people and programs save them.
 
 mod finite_class;
+mod first_row;
+mod foreign;
 mod libsvm;
 mod npy;
+mod numbers;
 mod polytope;
+mod shapes;
 mod table;
 mod test_file;
+mod writers;
 
 use std::path::Path;
 
@@ -68,8 +73,9 @@ fn usable(mut values: Vec<f64>) -> Vec<f64> {
 fn options(label: &str, exclude: &[&str]) -> DataOptions {
     DataOptions {
         label: (!label.is_empty()).then(|| label.to_owned()),
-        labels_file: None,
+
         exclude: exclude.iter().map(|&name| name.to_owned()).collect(),
+        ..DataOptions::default()
     }
 }
 

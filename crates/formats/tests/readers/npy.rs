@@ -75,6 +75,8 @@ fn labels_come_from_an_array_or_from_text() {
         "b\n\na",
         "kind\r\nb\r\n\"\"\r\na\r\n\r\n",
         "b,\n\nNA,\n\na,\n",
+        ",kind\n0,b\n1,\n2,a\n",
+        "\"\",\"x\"\n\"1\",\"b\"\n\"2\",NA\n\"3\",\"a\"\n",
     ] {
         assert_eq!(labels(&labelled("y.csv", text).unwrap()), ["b", "?", "a"]);
     }

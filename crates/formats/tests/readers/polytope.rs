@@ -44,6 +44,10 @@ fn options_add_their_walls_at_the_end() {
         format!("linearity 1 3\n{TRIANGLE}"),
         format!("{TRIANGLE}equality 2\n3 3"),
         format!("{TRIANGLE}partial_enum 1 3"),
+        format!("linearity 1, 3\n{TRIANGLE}"),
+        format!("linearity 2,3,3\n{TRIANGLE}"),
+        format!("Linearity: 1 3\n{TRIANGLE}"),
+        format!("equalities 1 3\n{TRIANGLE}"),
     ] {
         assert_eq!(walls(text).unwrap()[3..], [[-1.0, -2.0, -0.5]]);
     }
@@ -68,6 +72,8 @@ fn a_fault_is_refused_with_its_line() {
         ("end", "end\nlinearity 1 4", "line 8: linearity names row 4"),
         ("end", "end\nlinearity 1 0", "line 8: linearity must"),
         ("end", "end\nlinearity 1 1 2", "but has more"),
+        ("end", "end\nlinearity 1,1,2", "but has more"),
+        ("H-representation", "V-representation:", "line 1 marks a V-"),
         ("begin", "linearity 2 1\nbegin", "line 2: linearity must"),
         ("end", "end\nnonnegative", "line 8: `nonnegative` must"),
         ("end", "end\nbegin", "line 8 begins a second block"),
@@ -77,6 +83,14 @@ fn a_fault_is_refused_with_its_line() {
     ] {
         assert_refused(walls(TRIANGLE.replace(from, to)), message);
     }
+}
+
+#[test]
+fn the_ending_of_vertices_counts_unless_the_file_says_otherwise() {
+    let read = |text: &str| with_file("body.ext", text, read_polytope).map(|_| ());
+    read(TRIANGLE).unwrap();
+    let bare = TRIANGLE.replace("H-representation", "");
+    assert_refused(read(&bare), "the ending .ext marks a V-representation");
 }
 
 #[test]

@@ -37,6 +37,11 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("# {}", CLEAN.replace(",\n", ",?\n").replace(',', "   ")),
         CLEAN.replace('\n', ",,\r\n"),
         CLEAN.replace('\n', "\r"),
+        CLEAN.trim_end().to_owned(),
+        format!(
+            "# Created by Octave\n# name: x\n# rows: 4\n# columns: 3\n {}",
+            ROWS.replace(",\n", ",NA\n").replace(',', " ")
+        ),
         CLEAN.replace(',', ", ").replace("ham", "\"ham\""),
         CLEAN.replace("1.5", "\"1.5\"").replace('-', "−"),
         CLEAN
@@ -102,10 +107,9 @@ fn an_accent_is_the_same_in_either_encoding() {
 }
 
 #[test]
-fn columns_are_left_out_only_when_asked() {
+fn named_columns_are_left_out_only_when_asked() {
     let text = ",id,400,y\n0,a b,1,2\n1,c/d,3,4\n2,e,5,6\n";
     let read = |exclude| data("a.csv", text, &options("y", exclude));
-    assert_refused(read(&[]), "line 1, column 1 has no name");
     assert_refused(read(&["1"]), "--exclude id, or use --label id");
     assert_refused(read(&["di"]), "its columns are \"id\", \"400\", \"y\"");
     let features = with_file("a.csv", text, |path| {
@@ -158,6 +162,12 @@ fn a_fault_is_refused_with_its_place() {
         (ROWS, "", "no rows"),
         (CLEAN, " \n", "it is empty"),
         ("x", "x\0", "not text"),
+        ("\n7,", "\n\n\n\"7,", "line 7 opens a quote"),
+        (
+            "ham",
+            "\u{fffd}",
+            "line 4, column 3 (kind): the label is not UTF-8",
+        ),
     ] {
         assert_refused(
             data("a.csv", CLEAN.replace(from, to), &options("kind", &[])),
@@ -166,8 +176,8 @@ fn a_fault_is_refused_with_its_place() {
     }
     let plain = |text: &str| data("a.csv", text, &options("", &[]));
     assert_refused(plain("a\tb\n1,250\t3\n"), "could have a decimal comma");
-    assert_refused(plain("0,1,2,3\n1,1,1,1\n"), "could be a header of numbers");
-    assert_refused(plain("1st,2nd\n1,2\n"), "start each name with a letter");
+    assert_refused(plain("0,1,2,3\n1,1,1,1\n"), "--header or --no-header");
+    assert_refused(plain("1st,2nd\n1,2\n"), "give --header");
     assert_refused(
         plain("my a,my b,c\nx,y,\n1,2,3\n"),
         "line 2, column 1 (my a)",

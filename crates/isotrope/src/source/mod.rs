@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use isotrope_formats::{
-    FileError, has_ending, is_data_file, read_density, read_features, read_polytope,
+    FileError, has_ending, is_data_file, read_density, read_features, read_polytope, unknown_format,
 };
 use isotrope_numerics::Seed;
 use isotrope_sampling::{Law, Prepared, catalogue};
@@ -82,7 +82,7 @@ impl Source {
             Prepared::data_set(dist, data.values, columns.len(), raw, seed)
         } else {
             let rule = "a law in a file must end in .json, .ine, .csv, .tsv, .npy or .libsvm";
-            return Err(FileError::reading(path, rule).into());
+            return Err(unknown_format(path, rule).into());
         };
         let file = file.map_err(|cause| FileError::reading(path, cause))?;
         let own = file.law.dim();

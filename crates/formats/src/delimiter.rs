@@ -1,0 +1,43 @@
+//! What stands between the cells of a table.
+
+use std::cmp::Reverse;
+
+use crate::number::is_number;
+use crate::records::{Delimited, Row};
+
+/// Of two that do equally well, the first is taken.
+const USUAL: [u8; 5] = *b",;\t| ";
+const SAMPLE_ROWS: usize = 50;
+
+/// The delimiter of a table that begins with `start`.
+///
+/// The wrong one leaves a delimiter inside some cell, which is then refused as a number.
+pub(crate) fn delimiter_of(start: &[u8]) -> u8 {
+    let misfit = |&delimiter: &u8| Reverse(fit(start, delimiter));
+    USUAL.into_iter().min_by_key(misfit).unwrap_or(b',')
+}
+
+/// How well `delimiter` splits the first rows, with what counts most first: whether most rows hold
+/// a number, whether they have several cells, how many have the usual width, and how much of
+/// them is numbers. The last tells `1,5;2,5` from `1,5,"a;b"`.
+fn fit(start: &[u8], delimiter: u8) -> (bool, bool, usize, usize) {
+    let (mut rows, mut row) = (Delimited::new(start, delimiter), Row::default());
+    let (mut widths, mut digits) = (Vec::new(), Vec::new());
+    while widths.len() < SAMPLE_ROWS && rows.read(&mut row) == Ok(true) {
+        let numbers = row.filled().filter(|cell| is_number(cell));
+        digits.push(numbers.map(str::len).sum());
+        widths.push(row.cells.len());
+    }
+    // Titles and headers stand in the upper half.
+    let (lower, rows) = (widths.len() / 2, widths.len().max(1));
+    let (width, digits) = (median(&widths[lower..]), median(&digits[lower..]));
+    let even = widths.iter().filter(|&&own| own == width).count();
+    (digits > 0, width > 1, 100 * even / rows, digits)
+}
+
+/// The upper median, or 0 of nothing.
+pub(crate) fn median(counts: &[usize]) -> usize {
+    let mut counts = counts.to_vec();
+    counts.sort_unstable();
+    counts.get(counts.len() / 2).copied().unwrap_or(0)
+}
