@@ -1,5 +1,9 @@
 //! Users' polytopes and data sets, in every command that takes them.
 
+mod as_saved;
+mod names;
+mod outputs;
+
 use std::fs;
 use std::path::Path;
 

@@ -17,19 +17,21 @@ mod arguments;
 mod commands;
 mod figures;
 mod json;
+mod paths;
 mod reading;
 mod session;
 mod source;
 mod target;
+mod terminal;
 mod wording;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use arguments::{Arguments, Command};
+use paths::Paths;
 use session::{Session, is_closed_pipe};
 
 /// Whatever ends a command with status 2. It is only ever printed.
@@ -42,27 +44,34 @@ const ERROR_RATE: f64 = 0.05;
 ///
 /// The status is 0 when done, 1 if a check did not give its expected verdict, and 2 on bad input.
 pub fn main(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let outcome = match Arguments::try_parse_from(words) {
-        Ok(arguments) => run(&arguments),
-        Err(usage) => {
+    let outcome = match Arguments::command().try_get_matches_from(words) {
+        Ok(matches) => run(&matches),
+        Err(usage) if usage.use_stderr() => {
+            usage.to_string().lines().for_each(terminal::tell);
+            return ExitCode::from(2);
+        }
+        Err(help) => {
             // There is nowhere left to report a failure to print.
-            let _ = usage.print();
-            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+            let _ = help.print();
+            return ExitCode::SUCCESS;
         }
     };
     match outcome {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error}");
+            terminal::tell(&format!("error: {error}"));
             ExitCode::from(2)
         }
     }
 }
 
-fn run(arguments: &Arguments) -> Result<ExitCode, Error> {
+fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
+    let arguments = Arguments::from_arg_matches(matches)?;
+    let paths = Paths::of(matches.subcommand().map_or(matches, |command| command.1));
+    paths.require_distinct()?;
     let threads = arguments.common.threads.map_or(0, usize::from);
-    let session = Session::new(&arguments.common);
+    let session = Session::new(&arguments.common, paths);
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .build()

@@ -5,11 +5,14 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use isotrope_report::printable;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Error;
 use crate::arguments::Common;
+use crate::paths::Paths;
+use crate::terminal::{PrintableJson, printable_lines, tell};
 
 /// Raised when a key changes its meaning or goes away.
 const SCHEMA: u32 = 1;
@@ -18,6 +21,7 @@ pub(crate) struct Session {
     pub seed: u64,
     pub json: bool,
     started: Instant,
+    paths: Paths,
 }
 
 #[derive(Serialize)]
@@ -33,11 +37,12 @@ struct Document<R> {
 }
 
 impl Session {
-    pub fn new(common: &Common) -> Self {
+    pub fn new(common: &Common, paths: Paths) -> Self {
         Self {
             seed: common.seed,
             json: common.json,
             started: Instant::now(),
+            paths,
         }
     }
 
@@ -61,9 +66,9 @@ impl Session {
         };
         let printed = print_with(|out| {
             if !self.json {
-                return out.write_all(text.as_bytes());
+                return out.write_all(self.shown(text).as_bytes());
             }
-            serde_json::to_writer_pretty(&mut *out, &document)?;
+            serde_json::to_writer_pretty(PrintableJson(&mut *out), &document)?;
             writeln!(out)
         });
         match printed {
@@ -72,13 +77,26 @@ impl Session {
         }
     }
 
+    /// `text` for the terminal. A line break in a file's name must not pass for one of its own.
+    fn shown(&self, text: &str) -> String {
+        let paths = self.paths.inputs.iter().chain(&self.paths.outputs);
+        let mut text = text.to_owned();
+        for name in paths.map(|path| path.to_string_lossy()) {
+            if name.contains('\n') {
+                text = text.replace(&*name, &printable(&name));
+            }
+        }
+        printable_lines(&text)
+    }
+
+    /// Prints `bytes` as they are, so they must hold nothing of the user's.
     pub fn print(&self, bytes: &[u8]) -> Result<(), Error> {
         print_with(|out| out.write_all(bytes))
     }
 
     /// A line for standard error. A failure to write it does not fail the command.
     pub fn note(&self, text: &str) {
-        let _ = writeln!(io::stderr(), "{text}");
+        tell(text);
     }
 
     /// A spinner on standard error, if that is a terminal, for work of unknown length.

@@ -1,11 +1,21 @@
 //! Keeps a user's text from being read as markup, or as a spreadsheet's formula.
 
-/// `text` on one line, with a replacement mark for each character that XML forbids.
-pub(crate) fn printable(text: &str) -> String {
+/// Whether `letter` could steer a terminal or reorder the text around it, or is forbidden in XML.
+pub fn is_unprintable(letter: char) -> bool {
+    let sets_direction = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let ends_line = matches!(letter, '\u{2028}' | '\u{2029}');
+    letter.is_control() || sets_direction || ends_line || matches!(letter, '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text` on one line, with a replacement mark for each other unprintable character.
+///
+/// ```
+/// assert_eq!(isotrope_report::printable("a\nb\u{1b}[2J\u{202e}"), "a b�[2J�");
+/// ```
+pub fn printable(text: &str) -> String {
     let shown = |letter: char| match letter {
         '\n' | '\r' | '\t' => ' ',
-        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
-        _ if letter.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if is_unprintable(letter) => char::REPLACEMENT_CHARACTER,
         _ => letter,
     };
     text.chars().map(shown).collect()
@@ -28,7 +38,7 @@ pub(crate) fn markdown(text: &str) -> String {
 pub(crate) fn markdown_command(command: &str) -> String {
     let longest = command.split(|letter| letter != '`').map(str::len).max();
     let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
-    format!("{fence}sh\n{command}\n{fence}\n")
+    format!("{fence}sh\n{}\n{fence}\n", printable(command))
 }
 
 /// `text`, behind an apostrophe if a spreadsheet would evaluate it.

@@ -108,15 +108,15 @@ impl Page {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     link rel="icon" href="data:,";
-                    title { (self.title) }
+                    title { (printable(&self.title)) }
                     style { (PreEscaped(include_str!("page.css"))) }
                 }
                 body { main {
-                    h1 { (self.title) }
+                    h1 { (printable(&self.title)) }
                     (self.blocks_html(&self.opening)?)
                     @for section in &self.sections {
                         section id=(section.id) {
-                            h2 { (section.title) " " (status(section)) }
+                            h2 { (printable(&section.title)) " " (status(section)) }
                             (self.blocks_html(&section.blocks)?)
                         }
                     }
@@ -133,14 +133,14 @@ impl Page {
                 Block::Note(text) => p.note { (printable(text)) },
                 Block::Formula(parts) => div.formula { @for part in *parts { (PreEscaped(mathml(part)?)) } },
                 Block::Table(table) => (table.html()),
-                Block::Command(command) => pre { code { (command) } },
+                Block::Command(command) => pre { code { (printable(command)) } },
                 Block::Figures(exhibits) => div.figures { @for exhibit in exhibits { (figure(exhibit)?) } },
                 Block::Panel(tone, heading, blocks) => div.panel.(tone.class()) {
                     h3 { (printable(heading)) }
                     (self.blocks_html(blocks)?)
                 },
                 Block::Contents => nav { @for section in &self.sections {
-                    a href={ "#" (section.id) } { (section.title) " " (status(section)) }
+                    a href={ "#" (section.id) } { (printable(&section.title)) " " (status(section)) }
                 } },
             }
             "\n"

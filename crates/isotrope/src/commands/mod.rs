@@ -17,5 +17,6 @@ pub(crate) use constants::Constants;
 pub(crate) use extremal::Extremal;
 pub(crate) use learn::Learn;
 pub(crate) use next::Next;
+pub(crate) use report::report_files;
 pub(crate) use sample::Sample;
 pub(crate) use verify::Verify;

@@ -1,11 +1,11 @@
 //! `isotrope next`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
 use isotrope_algorithms::data::{Labelling, Matrix};
-use isotrope_formats::{FileError, OutputFile, read_data, write_predictions};
+use isotrope_formats::{OutputFile, read_data, write_predictions};
 use isotrope_numerics::{Seed, require};
 use isotrope_report::{Table, significant};
 use serde_json::json;
@@ -35,7 +35,7 @@ pub(crate) struct Next {
 impl Next {
     pub fn run(&self, session: &Session) -> Result<ExitCode, Error> {
         let batch = require("the batch", self.batch, 1..=Labelling::MAX_BATCH as u64)? as usize;
-        let output = self.predictions.as_deref().map(|path| self.create(path));
+        let output = self.predictions.as_deref().map(OutputFile::create);
         let (output, spinner) = (output.transpose()?, session.spinner());
         let mut data = read_data(&self.file, &self.reading.options())?;
         let labels = take_labels(&mut data, &self.file)?;
@@ -71,15 +71,6 @@ impl Next {
             "labelled": labelled, "unlabelled": all - labelled, "labels": counts,
         });
         session.report("next", self.reading.settings(own), results, &text)
-    }
-
-    fn create(&self, path: &Path) -> Result<OutputFile, FileError> {
-        let mut inputs = [&self.file].into_iter().chain(&self.reading.labels);
-        if inputs.any(|input| same_file::is_same_file(input, path).unwrap_or(false)) {
-            let cause = "it is an input, so the predictions cannot replace it";
-            return Err(FileError::reading(path, cause));
-        }
-        OutputFile::create(path)
     }
 }
 

@@ -8,6 +8,13 @@ use crate::{RenderError, escape};
 pub use axis::Axis;
 pub use svg::{is_generated_svg, svg};
 
+const FIRST_COLUMN: &str = "series";
+
+/// Whether `text` starts like a file from [`Figure::csv`]. Others' files may start so too.
+pub fn is_generated_csv(text: &str) -> bool {
+    text.split(',').next() == Some(FIRST_COLUMN)
+}
+
 /// A point, and the ends of its interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Datum {
@@ -121,7 +128,7 @@ impl Figure {
 
     /// A row for each point: its series, then x and y, each with its interval if any point has one.
     pub fn csv(&self) -> Result<String, RenderError> {
-        let (mut header, mut columns) = (vec!["series".to_owned()], Vec::new());
+        let (mut header, mut columns) = (vec![FIRST_COLUMN.to_owned()], Vec::new());
         for (axis, Axis { label, .. }) in self.axes.iter().enumerate() {
             let mut all = self.series.iter().flat_map(|series| &series.data);
             let has_intervals = all.any(|datum| datum.lower[axis] != datum.upper[axis]);

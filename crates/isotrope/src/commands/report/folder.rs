@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use isotrope_formats::{FileError, OutputFile};
-use isotrope_report::{is_generated_page, is_generated_svg};
+use isotrope_claims::Claim;
+use isotrope_formats::{FileError, OutputFile, has_ending};
+use isotrope_report::{is_generated_csv, is_generated_page, is_generated_svg};
 
 use super::gallery::FIGURES;
 
@@ -15,56 +16,85 @@ pub(super) const SUMMARY: &str = "summary.md";
 /// A folder that can take a report.
 pub(crate) struct Folder(PathBuf);
 
-/// Whether the file at `path` begins as `is_generated` says that ours do.
-fn is_ours(path: &Path, is_generated: fn(&str) -> bool) -> bool {
+/// Every file that a report in `folder` may write or remove.
+pub(crate) fn report_files(folder: &Path) -> Vec<PathBuf> {
+    files_with(folder, FIGURES.into_iter())
+}
+
+/// The pages, and the two files of each of these `figures`.
+fn files_with<'a>(folder: &Path, figures: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
+    let figures = figures.flat_map(|name| ["csv", "svg"].map(|ending| format!("{name}.{ending}")));
+    let names = [PAGE, SUMMARY].map(String::from).into_iter().chain(figures);
+    names.map(|name| folder.join(name)).collect()
+}
+
+/// Whether a report wrote the file at `path`. A CSV file has no room for a signature, so it counts
+/// only beside its figure.
+fn is_ours(path: &Path) -> bool {
     let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(100).read_to_end(&mut start));
-    read.is_ok() && is_generated(&String::from_utf8_lossy(&start))
+    let mut read = || File::open(path)?.take(100).read_to_end(&mut start);
+    if !path.is_file() || read().is_err() {
+        return false;
+    }
+    let start = String::from_utf8_lossy(&start);
+    if has_ending(path, &["csv"]) {
+        is_generated_csv(&start) && is_ours(&path.with_extension("svg"))
+    } else {
+        is_generated_svg(&start) || is_generated_page(&start)
+    }
+}
+
+/// Starts to write `path`, unless something that is not from a report stands there.
+fn create(path: &Path) -> Result<OutputFile, FileError> {
+    let file = OutputFile::create(path)?;
+    if path.symlink_metadata().is_ok() && !is_ours(path) {
+        let cause = "it is not from an earlier report, and would be lost";
+        return Err(FileError::writing(path, cause));
+    }
+    Ok(file)
 }
 
 impl Folder {
-    /// Makes the folder, and fails unless every file that a report may have can be written.
+    /// Like [`open_for`](Self::open_for), with no figures.
     pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::open_for(path, &[])
+    }
+
+    /// Makes the folder, and fails unless every file of a report on `claims` can be written.
+    pub fn open_for(path: &Path, claims: &[&Claim]) -> Result<Self, FileError> {
         if path.exists() && !path.is_dir() {
             return Err(FileError::writing(path, "it is not a folder"));
         }
         fs::create_dir_all(path).map_err(|cause| FileError::writing(path, cause))?;
-        let folder = Self(path.to_owned());
-        let pages = [PAGE, SUMMARY].map(|name| path.join(name));
-        let figures = FIGURES.map(|name| folder.files_of(name));
-        for file in pages.iter().chain(figures.as_flattened()) {
-            OutputFile::create(file)?;
+        let draws = |claim: &Claim, figure: &str| match figure {
+            "learning-curves" => {
+                ["theorem-6", "margin-beats-cal", "cal-labels"].contains(&claim.id)
+            }
+            _ => figure.starts_with(claim.id),
+        };
+        let is_drawn = |figure: &&str| claims.iter().any(|claim| draws(claim, figure));
+        for file in report_files(path) {
+            OutputFile::create(&file)?;
         }
-        let is_foreign = |page: &&PathBuf| page.exists() && !is_ours(page, is_generated_page);
-        if let Some(page) = pages.iter().find(is_foreign) {
-            let cause = "it is not from an earlier report, and would be lost";
-            return Err(FileError::writing(page, cause));
+        for file in files_with(path, FIGURES.into_iter().filter(is_drawn)) {
+            create(&file)?;
         }
-        Ok(folder)
-    }
-
-    fn files_of(&self, figure: &str) -> [PathBuf; 2] {
-        ["csv", "svg"].map(|ending| self.0.join(format!("{figure}.{ending}")))
+        Ok(Self(path.to_owned()))
     }
 
     /// Writes all `files` in full, and only then puts them in place of an earlier report's.
     pub(super) fn replace(&self, files: &[(String, String)]) -> Result<(), FileError> {
+        let mut stale = report_files(&self.0);
+        stale.retain(|path| is_ours(path) && !files.iter().any(|(name, _)| path.ends_with(name)));
         let mut written = Vec::new();
         for (name, text) in files {
-            let mut file = OutputFile::create(&self.0.join(name))?;
+            let mut file = create(&self.0.join(name))?;
             file.write(text.as_bytes())?;
             written.push(file);
         }
         written.into_iter().try_for_each(OutputFile::finish)?;
-        for [numbers, image] in FIGURES.map(|name| self.files_of(name)) {
-            let is_current = files.iter().any(|(name, _)| image.ends_with(name));
-            if is_current || !is_ours(&image, is_generated_svg) {
-                continue;
-            }
-            for stale in [numbers, image].iter().filter(|file| file.exists()) {
-                fs::remove_file(stale).map_err(|cause| FileError::writing(stale, cause))?;
-            }
-        }
-        Ok(())
+        let remove =
+            |path: &PathBuf| fs::remove_file(path).map_err(|cause| FileError::writing(path, cause));
+        stale.iter().try_for_each(remove)
     }
 }

@@ -21,6 +21,7 @@ use serde_json::Value;
 use crate::Error;
 use crate::source::Source;
 pub(super) use folder::Folder;
+pub(crate) use folder::report_files;
 use folder::{PAGE, SUMMARY};
 use gallery::Gallery;
 
@@ -88,6 +89,7 @@ impl Report<'_> {
                 .map_or(slice::from_ref(setting), |all| all);
             for value in values.iter().filter(|_| belongs) {
                 match value {
+                    Value::Bool(false) if flag == "header" => words.push("--no-header".to_owned()),
                     Value::Null | Value::Bool(false) => {}
                     Value::Bool(true) => words.push(format!("--{flag}")),
                     Value::String(text) if text.starts_with('-') => {
