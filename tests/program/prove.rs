@@ -1,1 +1,37 @@
-//! The `prove` command.
+//! `isotrope prove`.
+
+use crate::{json, run, stdout};
+
+#[test]
+fn every_finite_step_passes_whatever_the_threads() {
+    let document = json("prove", 0);
+    assert_eq!(document["passed"], true);
+    let theorems = document["theorems"].as_array().unwrap();
+    let promised = [
+        "≥ 0.186·θ(u, v)",
+        "cap(r) ≤ 8.4√d for all r > 0, and cap(0+) ≤ 3.166√(d − 1)",
+        "ln(1/c₁) for c₁ ≤ 0.2, and c₂(0.05) ≤ 2.78, c₂(0.01) ≤ 4.54, c₂(0.001) ≤ 6.90",
+        "C₁ = 9.68 and C₂ = 3010",
+        "c < 0.1916053, c₂(0.05) > 1.956738, c₂(0.01) > 3.393302, c₂(0.001) > 5.658017",
+    ];
+    assert_eq!(theorems.len(), promised.len());
+    let text = stdout(&run("prove").success());
+    for (theorem, promise) in theorems.iter().zip(promised) {
+        let statement = theorem["statement"].as_str().unwrap();
+        assert!(
+            statement.contains(promise) && text.contains(statement),
+            "{statement}"
+        );
+        let checks = theorem["checks"].as_array().unwrap();
+        assert!(!checks.is_empty());
+        for check in checks {
+            assert!(
+                check["passed"] == true && check["failure"].is_null(),
+                "{check}"
+            );
+            assert!(check["boxes"].as_u64().unwrap() > 0);
+            assert!(text.contains(check["statement"].as_str().unwrap()));
+        }
+    }
+    assert_eq!(json("prove --threads 1", 0), document);
+}

@@ -5,7 +5,9 @@ use std::any::TypeId;
 use clap::{Arg, Args, Parser, Subcommand, value_parser};
 use isotrope_claims::DEFAULT_SEED;
 
-use crate::commands::{Capacity, Completions, Constants, Extremal, Learn, Next, Sample, Verify};
+use crate::commands::{
+    Capacity, Completions, Constants, Extremal, Learn, Next, Prove, Sample, Verify,
+};
 
 /// Check the theory of active learning for linear separators, and measure its constants.
 #[derive(Parser)]
@@ -26,6 +28,7 @@ pub(crate) struct Arguments {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Verify(Verify),
+    Prove(Prove),
     Constants(Constants),
     Extremal(Extremal),
     Capacity(Capacity),

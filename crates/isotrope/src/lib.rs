@@ -78,6 +78,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
         .map_err(|cause| format!("cannot start the threads: {cause}"))?
         .install(|| match &arguments.command {
             Command::Verify(verify) => verify.run(&session),
+            Command::Prove(prove) => prove.run(&session),
             Command::Constants(constants) => constants.run(&session),
             Command::Extremal(extremal) => extremal.run(&session),
             Command::Capacity(capacity) => capacity.run(&session),

@@ -1,0 +1,77 @@
+//! `isotrope prove`.
+
+use std::process::ExitCode;
+
+use clap::Args;
+use isotrope_proofs::{Check, Theorem};
+use isotrope_report::Table;
+use serde_json::json;
+
+use crate::{Error, Session};
+
+/// Check every finite step of the proofs of the constants, in interval arithmetic
+#[derive(Args)]
+#[command(after_help = "Example:\n  isotrope prove --json")]
+pub(crate) struct Prove {}
+
+impl Prove {
+    pub fn run(&self, session: &Session) -> Result<ExitCode, Error> {
+        let theorems = isotrope_proofs::prove();
+        let passed = theorems.iter().all(|theorem| theorem.passed);
+        let results = json!({ "passed": passed, "theorems": theorems });
+        session.report("prove", json!({}), results, &text(&theorems))?;
+        Ok(ExitCode::from(u8::from(!passed)))
+    }
+}
+
+fn text(theorems: &[Theorem]) -> String {
+    let section = |theorem: &Theorem| {
+        let table: Table = theorem.checks.iter().map(row).collect();
+        format!("{}: {}\n{}\n", theorem.id, theorem.statement, table.text(2))
+    };
+    let sections: String = theorems.iter().map(section).collect();
+    let checks = theorems.iter().flat_map(|theorem| &theorem.checks);
+    let count = checks.clone().count();
+    let verdict = match checks.filter(|check| !check.passed).count() {
+        0 => format!("All {count} finite steps pass. The rest of each proof is in docs/proofs."),
+        failed => {
+            format!("FAILED: {failed} of {count} finite steps. What rests on them is not proved.")
+        }
+    };
+    format!("{sections}{verdict}\n")
+}
+
+fn row(check: &Check) -> [String; 3] {
+    let (verdict, cause) = match check.failure {
+        None => ("passed", String::new()),
+        Some(failure) => ("FAILED", format!(": {failure}")),
+    };
+    let statement = format!("{}{cause}", check.statement);
+    [check.label.to_owned(), verdict.to_owned(), statement]
+}
+
+#[cfg(test)]
+mod tests {
+    use isotrope_proofs::Failure;
+
+    use super::*;
+
+    #[test]
+    fn a_failed_step_is_named_with_its_cause() {
+        let check = Check {
+            label: "F1",
+            statement: "2 ≤ 1".to_owned(),
+            passed: false,
+            boxes: 0,
+            failure: Some(Failure::False),
+        };
+        let text = text(&[Theorem {
+            id: "lemma",
+            statement: "A claim.".to_owned(),
+            passed: false,
+            checks: vec![check],
+        }]);
+        assert!(text.contains("F1  FAILED  2 ≤ 1: the inequality is false"));
+        assert!(text.contains("FAILED: 1 of 1") && !text.contains("pass"));
+    }
+}
