@@ -46,8 +46,8 @@ pub fn capacity(dim: usize, radius: f64) -> f64 {
         _ => f64::INFINITY,
     };
     // The bound for a small region needs r < e⁻², and is undefined otherwise.
-    let s_over_r = K * (d - 1.0).sqrt() / (1.0 - E * E * r).max(0.0);
-    let small_region = s_over_r * mass_over_s(s_over_r * r);
+    let t_over_r = K * (d - 1.0).sqrt() / (1.0 - E * E * r).max(0.0);
+    let small_region = t_over_r * mass_over_t(t_over_r * r);
     let bounds = [C * d.sqrt(), r.recip(), small_region].map(Interval::upper);
     // `f64::min` passes over a bound that is undefined.
     bounds.into_iter().fold(in_low_dimension, f64::min)
@@ -61,9 +61,24 @@ pub fn capacity_at_zero(dim: usize) -> f64 {
     }
 }
 
-/// B(s), the bound on the mass of a small region divided by s.
-fn mass_over_s(s: Interval) -> Interval {
-    2.0 + 2.0 * ((E * s).powi(2) / 6.0).exp() + SECOND_MOMENT * s / K / K
+/// The bound of the lectures' own proof, (2/c)·√d·ln(e/r) + 1, with the proved c. It is always above
+/// [`capacity`]. A radius above 1 counts as 1, and the bound is infinite unless the radius is positive.
+///
+/// ```
+/// use isotrope_proofs::theorem_4::with_logarithm;
+///
+/// assert!((with_logarithm(4, 1.0) - (4.0 / 0.186 + 1.0)).abs() < 1e-9);
+/// ```
+pub fn with_logarithm(dim: usize, radius: f64) -> f64 {
+    let logarithm = 1.0 - real(radius).min(1.0).ln();
+    let bound = 2.0 / real(lemma_3::C) * real(dim as f64).sqrt() * logarithm + 1.0;
+    // `f64::min` passes over a bound that is undefined.
+    bound.upper().min(f64::INFINITY)
+}
+
+/// B(t), the bound on the mass of a small region divided by t.
+fn mass_over_t(t: Interval) -> Interval {
+    2.0 + 2.0 * ((E * t).powi(2) / 6.0).exp() + SECOND_MOMENT * t / K / K
 }
 
 pub(crate) fn prove() -> Theorem {
@@ -154,7 +169,7 @@ fn large_region(bound: f64) -> Check {
 fn small_region(bound: f64) -> Check {
     let reach = LARGE_REGION / real(bound);
     let stretch = K / (1.0 - (E * E * reach).powi(2)).sqrt();
-    let slack = bound - stretch * mass_over_s(stretch * reach);
+    let slack = bound - stretch * mass_over_t(stretch * reach);
     let statement =
         format!("K′·B(K′ρ) < {bound}, where ρ = {LARGE_REGION}/{bound} and K′ = {K}/√(1 − e⁴ρ²)");
     Check::new("F4.6", statement, positive(slack))
@@ -185,6 +200,7 @@ mod tests {
             let r = 0.5_f64.powf(f64::from(step) / 40.0);
             let exact = (std::f64::consts::PI * r.min(0.5)).sin() / r;
             assert!((exact..14.55).contains(&capacity(3, r)), "r = {r}");
+            assert!(capacity(3, r) < with_logarithm(3, r));
         }
     }
 
@@ -198,6 +214,7 @@ mod tests {
         assert!((1.0..1.000_001).contains(&capacity(1, 1.0)));
         for (dim, r) in [(0, 0.1), (3, 0.0), (3, -0.1), (3, f64::NAN)] {
             assert_eq!(capacity(dim, r), f64::INFINITY);
+            assert!(dim == 0 || with_logarithm(dim, r) == f64::INFINITY);
         }
     }
 }

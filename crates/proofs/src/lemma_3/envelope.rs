@@ -223,3 +223,61 @@ impl Envelope {
         Ok((Self { values, line }, boxes))
     }
 }
+
+#[cfg(test)]
+impl Envelope {
+    /// Λ at a depth of at least −1/3, in plain floating point.
+    pub fn at(&self, d: f64) -> f64 {
+        let Some(node) = (1..NODES).find(|&node| depth(node).middle() >= d) else {
+            return (self.line.0 * d + self.line.1).middle();
+        };
+        let [from, to] = [node - 1, node].map(|node| depth(node).middle().exp());
+        let share = (d.exp() - from) / (to - from);
+        (1.0 - share) * self.values[node - 1] + share * self.values[node]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    /// The least right side of (3) over θ and a, straight from the page.
+    fn side(q: f64, omega: f64, p: f64, d: f64) -> f64 {
+        let phi = |z: f64| (1.0 + z) * z.ln_1p() - z;
+        let bound = |theta: f64| {
+            let share = 1.0 - phi((omega - 1.0) * (1.0 - theta)) / phi(omega - 1.0);
+            theta * q * (1.0 + d + (p / (theta * q)).ln()) / share
+        };
+        let thetas = (1..=256).map(|j| f64::from(j) / 256.0);
+        thetas.map(bound).fold(f64::INFINITY, f64::min)
+    }
+
+    #[test]
+    fn the_envelope_bounds_random_slices_and_some_nearly_touch_it() {
+        let (tables, mut rng) = (Tables::new(), Xoshiro256PlusPlus::seed_from_u64(4));
+        for index in [0, 20, 41] {
+            let (envelope, _) = Envelope::new(&Cell::new(index), &tables).unwrap();
+            let middle = 0.2925 + 0.005 * f64::from(index);
+            let offset = 1.0 - 2.0 * middle;
+            let (lambda, nu) = (1.0 + 0.3 * offset + offset * offset, 0.45 * offset);
+            let mut least_slack = f64::INFINITY;
+            for _ in 0..4000 {
+                let [q, t, p, d]: [f64; 4] = rng.random();
+                let (p, d) = (middle + 0.005 * (p - 0.5), 12.0 * d.powi(3) - 1.0 / 3.0);
+                let sum = lambda * side(q, t / (1.0 - q), p, d)
+                    + side(1.0 - q, (1.0 - t) / q, 1.0 - p, d);
+                let w = ((lambda * p).sqrt() + (1.0 - p).sqrt()).powi(2) / 2.0;
+                let slack = envelope.at(d) - (sum / w - nu * (1.0 - 2.0 * q) + 0.52 * nu * nu);
+                assert!(
+                    slack >= 0.0,
+                    "cell {index}: p = {p}, D = {d}, q = {q}, t = {t}"
+                );
+                least_slack = least_slack.min(slack);
+            }
+            assert!(least_slack < 0.002, "cell {index}: {least_slack}");
+        }
+    }
+}

@@ -103,3 +103,37 @@ fn best_pair(growth: Interval, [ahead, behind]: &[Suprema; 2]) -> Interval {
     let pair = |node: usize| growth * ahead[node] + decay * behind[MIRROR - node];
     (0..=MIRROR).map(pair).fold(real(0.0), Interval::max)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Cell, Tables};
+    use super::*;
+
+    /// The depths here are mostly not nodes, and the rule in y is the midpoint rule.
+    #[test]
+    fn the_bound_is_just_above_the_integral_by_brute_force() {
+        let (envelope, _) = Envelope::new(&Cell::new(30), &Tables::new()).unwrap();
+        let depths = (-50..2000).map(|i| f64::from(i) / 150.0);
+        let table: Vec<_> = depths.map(|d| ((-d).exp(), envelope.at(d))).collect();
+        for (tilt, beta) in [(0.0, 0.05), (0.7, 0.2), (2.0, 1.7)] {
+            let integrand = |y: f64| {
+                let [ahead, behind] = [y, -y].map(|y: f64| {
+                    let (a, growth) = (0.6 * (1.0 - y * y) - beta * y, (tilt * y).exp());
+                    let g = |&(weight, value): &(f64, f64)| growth * weight * (value + a).max(0.0);
+                    table.iter().map(g).collect::<Vec<_>>()
+                });
+                let beyond = |g: &[f64], from: usize| g[from..].iter().copied().fold(0.0, f64::max);
+                let pairs = (0..=100).map(|i| beyond(&ahead, i) + beyond(&behind, 100 - i));
+                pairs.fold(0.0, f64::max)
+            };
+            let sum: f64 = (0..300)
+                .map(|i| integrand((f64::from(i) + 0.5) / 40.0) / 40.0)
+                .sum();
+            let [bound, _] = Integrand::new(&envelope).integral([real(tilt); 2], real(beta));
+            assert!(
+                (sum..sum + 0.01).contains(&bound.upper()),
+                "{bound:?}, {sum}"
+            );
+        }
+    }
+}

@@ -8,7 +8,7 @@ mod far;
 mod near;
 
 use crate::check::{Check, Theorem, all, positive};
-use crate::interval::real;
+use crate::interval::{Interval, real};
 
 /// c₂(c₁) ≤ ln(1/c₁) for every c₁ up to this.
 pub const LOGARITHMIC_UP_TO: f64 = 0.2;
@@ -35,13 +35,21 @@ pub fn c2(c1: f64) -> f64 {
     // R does not increase, so a c₁ above 1 may be replaced by 1.
     let c1 = real(c1.min(1.0));
     let logarithm = (-c1.ln()).max(LEAST_MARGIN).upper();
-    let far = (far::FACTOR / c1).ln().max(FAR_MARGIN).upper();
-    let far = ((100.0 * real(far)).upper().ceil() / 100.0).max(far);
     let hundredths = (1..).map(|hundredths| f64::from(hundredths) / 100.0);
-    let near = hundredths
-        .take_while(|&m| m <= FAR_MARGIN + 0.01)
-        .find(|&m| (c1 - near::ratio_bound(real(m))).is_positive());
-    logarithm.min(far).min(near.unwrap_or(f64::INFINITY))
+    hundredths
+        .take_while(|&m| m < logarithm)
+        .find(|&m| (c1 - ratio_bound(m)).is_positive())
+        .unwrap_or(logarithm)
+}
+
+/// The better of the two bounds on R(m).
+fn ratio_bound(m: f64) -> Interval {
+    let near = near::ratio_bound(real(m));
+    if m < FAR_MARGIN {
+        near
+    } else {
+        near.min(far::FACTOR * real(-m).exp())
+    }
 }
 
 pub(crate) fn prove() -> Theorem {
@@ -63,10 +71,7 @@ fn in_words(listed: &[(f64, f64)]) -> String {
 /// F5.11.
 fn values(logarithmic_up_to: f64, listed: &[(f64, f64)]) -> Check {
     let range = positive(-real(logarithmic_up_to).ln() - LEAST_MARGIN);
-    let each = listed.iter().map(|&(c1, m)| match m > FAR_MARGIN {
-        true => positive(c1 - far::FACTOR * real(-m).exp()),
-        false => positive(c1 - near::ratio_bound(real(m))),
-    });
+    let each = listed.iter().map(|&(c1, m)| positive(c1 - ratio_bound(m)));
     let statement = format!(
         "ln(1/{logarithmic_up_to}) ≥ {LEAST_MARGIN}, {}",
         in_words(listed)

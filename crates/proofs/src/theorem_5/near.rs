@@ -33,7 +33,7 @@ const FOURTH: Power = Power {
     line: 59.7,
 };
 
-/// A lower bound on 𝔼Y₊² and on 𝔼Y₋².
+/// A lower bound on V₊ and V₋.
 const LEAST_SIDE: f64 = 0.0916;
 /// f₀, a lower bound on the density at the origin.
 const CENTRAL_DENSITY: f64 = 0.0585;
