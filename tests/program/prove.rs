@@ -1,5 +1,7 @@
 //! `isotrope prove`.
 
+use std::fs;
+
 use crate::{json, run, stdout};
 
 #[test]
@@ -34,4 +36,38 @@ fn every_finite_step_passes_whatever_the_threads() {
         }
     }
     assert_eq!(json("prove --threads 1", 0), document);
+}
+
+/// The pages and the code must speak of the same checks, with the same constants.
+#[test]
+fn each_check_is_on_its_page_with_its_numbers() {
+    let decimals = |text: &str| -> Vec<f64> {
+        let words = text.split(|c: char| !c.is_ascii_digit() && c != '.');
+        words
+            .filter_map(|word| word.trim_end_matches('.').parse().ok())
+            .collect()
+    };
+    for theorem in json("prove", 0)["theorems"].as_array().unwrap() {
+        let (root, id) = (env!("CARGO_MANIFEST_DIR"), theorem["id"].as_str().unwrap());
+        let page = fs::read_to_string(format!("{root}/../docs/proofs/{id}.md")).unwrap();
+        let first_cells = page
+            .lines()
+            .filter_map(|line| line.strip_prefix("| ")?.split(' ').next());
+        let labels: Vec<&str> = first_cells
+            .filter(|cell| cell.starts_with(['F', 'W']))
+            .collect();
+        let checks = theorem["checks"].as_array().unwrap();
+        assert!(
+            checks.iter().map(|check| &check["label"]).eq(&labels),
+            "{id}: {labels:?}"
+        );
+        let on_page = decimals(&page);
+        for part in checks.iter().chain([theorem]) {
+            let numbers = decimals(part["statement"].as_str().unwrap());
+            assert!(
+                numbers.iter().all(|number| on_page.contains(number)),
+                "{part}"
+            );
+        }
+    }
 }
