@@ -6,6 +6,7 @@ use std::sync::Arc;
 use isotrope_disagreement::search::{Constant, worst_pair};
 use isotrope_disagreement::{Pair, Plane, extremal};
 use isotrope_numerics::Seed;
+use isotrope_proofs::witnesses::{FOR_C, FOR_C2, Witness};
 use isotrope_sampling::{Density, DensityParts, Law};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -63,14 +64,6 @@ pub(crate) fn pair(
     Ok(worst_pair(law, constant, &known, seed)?)
 }
 
-/// The worst planar laws found so far, each with the c₁ that it is the worst for.
-const WORST_LAWS: [(Option<f64>, &str); 4] = [
-    (None, include_str!("../data/worst-c.json")),
-    (Some(0.05), include_str!("../data/worst-c2-0.05.json")),
-    (Some(0.01), include_str!("../data/worst-c2-0.01.json")),
-    (Some(0.001), include_str!("../data/worst-c2-0.001.json")),
-];
-
 /// Plans `measure` on the stored worst law for c, or for c₂ at `c1`, unless the user chose laws or
 /// dimensions other than the plane. A thorough run also searches again, and measures what it finds.
 pub(crate) fn on_worst_law(
@@ -80,21 +73,18 @@ pub(crate) fn on_worst_law(
 ) -> Result<(), ClaimError> {
     let Settings { subjects, dims, .. } = plan.settings;
     let is_wanted = subjects.is_empty() && (dims.is_empty() || dims.contains(&2));
-    let nearest = WORST_LAWS
-        .iter()
-        .filter(|law| law.0.is_some() == c1.is_some())
-        .min_by(|a, b| by_nearness(a.0, b.0, c1));
-    let Some(&(stored_c1, text)) = nearest.filter(|_| is_wanted) else {
+    let candidates: &[Witness] = if c1.is_some() { &FOR_C2 } else { &[FOR_C] };
+    let nearest = candidates.iter().min_by(|a, b| by_nearness(a.c1, b.c1, c1));
+    let Some(worst) = nearest.filter(|_| is_wanted) else {
         return Ok(());
     };
-    let name = stored_c1.map_or("worst-c".to_owned(), |c1| format!("worst-c2-{c1}"));
-    let parts: DensityParts = serde_json::from_str(text)?;
-    let law: Arc<dyn Law> = Arc::new(Density::isotropic(&name, &parts)?);
+    let parts: DensityParts = serde_json::from_str(worst.density_file)?;
+    let law: Arc<dyn Law> = Arc::new(Density::isotropic(worst.name, &parts)?);
     let stored = measure.clone();
     plan.add(&law, "stored", move |context| {
         Ok(with_law(stored(context)?, &parts, ""))
     });
-    if plan.settings.thorough || stored_c1 != c1 {
+    if plan.settings.thorough || worst.c1 != c1 {
         plan.add(&law, "again", move |context| {
             let found = extremal::search(constant_for(c1)?, context.seed, &|_, _| {})?;
             let law: Arc<dyn Law> = Arc::new(Density::isotropic("found again", &found.law)?);

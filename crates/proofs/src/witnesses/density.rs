@@ -90,7 +90,7 @@ impl Density {
         })
     }
 
-    /// The function (s, t) ↦ f(origin + s·axes[0] + t·axes[1]).
+    /// The same function, in coordinates along `axes` from `origin`.
     pub fn in_frame(&self, origin: Point, axes: [Point; 2]) -> Self {
         let pull_back = |function: &Affine| Affine {
             slope: axes.map(|axis| dot(function.slope, axis)),
