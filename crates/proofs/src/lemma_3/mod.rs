@@ -28,6 +28,8 @@ const GREATEST_TILT: f64 = 2.0;
 const MEAN_BOUND: f64 = 3.8;
 /// The coefficient of ν² in the inequality on a slice.
 const PENALTY: f64 = 0.52;
+/// The least g along an axis of a law that is even in both variables. It is no bound on c.
+const WITH_SYMMETRIES: f64 = 0.191;
 
 pub(crate) fn prove() -> Theorem {
     let statement =
@@ -41,6 +43,7 @@ pub(crate) fn prove() -> Theorem {
         greatest_tilt(GREATEST_TILT),
         slices(MEAN_BOUND),
         conclusion(C, PENALTY),
+        two_symmetries(WITH_SYMMETRIES),
     ];
     Theorem::new("lemma-3", statement, checks)
 }
@@ -122,6 +125,22 @@ fn conclusion(c: f64, penalty: f64) -> Check {
     Check::new("F3.8", statement, outcome)
 }
 
+/// F3.9.
+fn two_symmetries(g: f64) -> Check {
+    let step = 1.0 / real(64.0);
+    let term = |node: u32| {
+        let s = f64::from(node) * step;
+        s * (s * s + 15.0).sqrt().powi(3) * (-s).exp()
+    };
+    let last = 40 * 64;
+    let series = (1..last).map(term).sum::<Interval>() + term(last) / (1.0 - (-step / 2.0).exp());
+    // The chords give node s a hat function, whose integral against e^(−s) is this factor times e^(−s).
+    let k = series * (step.exp() + (-step).exp() - 2.0) / step;
+    let slack = 45.0 * real(3.0).sqrt() / (4.0 * k) - g;
+    let statement = format!("45√3/(4K) ≥ {g}, for the axes of a law with two symmetries");
+    Check::new("F3.9", statement, positive(slack))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -139,6 +158,7 @@ mod tests {
             slices(3.77),
             conclusion(0.1861, PENALTY),
             conclusion(C, 0.518),
+            two_symmetries(0.191_007),
         ];
         assert_sharp(&prove(), &too_good);
     }

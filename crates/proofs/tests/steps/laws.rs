@@ -140,6 +140,22 @@ impl Plane {
         })
     }
 
+    /// An isotropic density that is even in each variable.
+    pub fn symmetric(rng: &mut Rng) -> Self {
+        let [a, b, c] = [(); 3].map(|()| 8.0 * rng.random::<f64>().powi(3) + 1e-3);
+        let mut pieces = vec![[a, b, 0.0], [-a, b, 0.0], [a, -b, 0.0], [-a, -b, 0.0]];
+        pieces.extend([[0.0, b + c, -4.0], [0.0, -b - c, -4.0]]);
+        let walls = vec![
+            [1.0, 0.0, -2.0],
+            [-1.0, 0.0, -2.0],
+            [0.0, 1.0, -2.0],
+            [0.0, -1.0, -2.0],
+        ];
+        let law = Self { pieces, walls }.turned(0.0);
+        let [x, y] = [law.mean(|x, _| x * x), law.mean(|_, y| y * y)].map(f64::sqrt);
+        law.in_frame([0.0; 2], [x, 0.0], [0.0, y])
+    }
+
     /// The probability density of the coordinates (x, y) of the point origin + x·first + y·second.
     pub fn in_frame(&self, origin: [f64; 2], first: [f64; 2], second: [f64; 2]) -> Self {
         let pull_back = |&[a, b, c]: &Affine| {

@@ -185,6 +185,13 @@ fn step_9_the_mean_over_the_slices() {
 }
 
 #[test]
+fn step_10_along_an_axis_of_symmetry() {
+    holds(0.9, |rng| {
+        0.191 / (2.0 * Plane::symmetric(rng).slice(0.0).sides(1)[0])
+    });
+}
+
+#[test]
 fn the_theorem() {
     holds(0.8, |rng| {
         let angle = 3.1 * rng.random_range(0.05..1.0_f64).powi(3);

@@ -129,3 +129,17 @@ fn step_7_a_large_region_needs_a_wide_cone() {
         }
     });
 }
+
+#[test]
+fn step_8_a_closer_enclosure() {
+    holds(0.6, |rng| {
+        let ((law, norm), delta) = (normalised(rng), rng.random_range(-4.0..4.0_f64).exp());
+        let distance = law.double_mass([[-1.0, 0.0, 0.0], [1.0, -delta, 0.0]]);
+        let beta = law.transposed().slice(0.0).all(|z| z).abs() / norm;
+        let p = law.tail(0.0);
+        let (least, most) = (p.min(1.0 - p) / E, p.max(1.0 - p) / E);
+        let above = (1.0 + beta).powi(2) / (4.0 * least) + (1.0 - beta).powi(2) / (4.0 * most);
+        let gap = 1.0 / distance - 1.0 / (delta * norm);
+        f64::max(gap / above, -gap * 2.0 * least / (1.0 + beta))
+    });
+}
