@@ -126,6 +126,10 @@ impl<R: Read> Delimited<R> {
             *line = end - inside as u64 - u64::from(!last_end.is_empty());
             if is_read && last_end.is_empty() && inside > 0 {
                 return Err(format!("line {line} opens a quote that is never closed"));
+            } else if inside > 0 && holds_rows(cells, inside, self.delimiter) {
+                return Err(format!(
+                    "line {line} opens a quote that swallows the next row"
+                ));
             } else if text.limit() == 0 {
                 return Err(format!("line {from} {TOO_LONG}"));
             } else if !is_read {
@@ -140,4 +144,14 @@ impl<R: Read> Delimited<R> {
         }
         Ok(true)
     }
+}
+
+/// Whether the line `breaks` inside `cells` look like rows between two stray quotes: each comes
+/// with just the delimiters of one row, and with several numbers.
+fn holds_rows(cells: &ByteRecord, breaks: usize, delimiter: u8) -> bool {
+    cells.iter().any(|cell| {
+        let pieces = || cell.split(|&byte| byte == delimiter || byte == b'\n');
+        pieces().count() == breaks * cells.len() + 1
+            && pieces().filter_map(number).count() >= 2 * breaks
+    })
 }

@@ -45,7 +45,7 @@ impl Head {
     ) -> Result<(Self, Delimited), String> {
         let start = text.start.clone();
         if let [b'{' | b'[', b'{' | b'[' | b'"' | b'\n', ..] = start.trim_ascii_start() {
-            return Err("it is JSON, but must be a table: save it as CSV".to_owned());
+            return Err("it is JSON or a printed list, not a table: save it as CSV".to_owned());
         }
         let delimiter = options.delimiter.unwrap_or_else(|| delimiter_of(&start));
         let mut rest = Delimited::new(text.into_bytes(), delimiter);
@@ -136,7 +136,7 @@ impl Head {
         let (top, mark) = (self.line, char::from(self.delimiter));
         let mut message = format!("line {line} has {count} {cells}, but {model} {top} has {width}");
         if count > width {
-            message += &format!("; a cell with {mark:?} in it needs quotes");
+            message += &format!("; quote any cell with {mark:?} in it, or name every column");
         }
         if self.rows.iter().take(2).any(|row| row.line == line) {
             message += &format!("; if {mark:?} is not what separates cells, give --delimiter");
@@ -150,9 +150,9 @@ pub(crate) fn counts_rows(rows: &[Row], from: u32) -> bool {
     (rows.iter().zip(from..)).all(|(row, count)| row.cell(0).parse() == Ok(count))
 }
 
-/// The cells of a header, without the `# ` that NumPy puts before one.
+/// The cells of a header, without the mark of a comment before them.
 pub(crate) fn names_in(row: &Row, delimiter: u8) -> Vec<String> {
-    let skipped = usize::from(delimiter == b' ' && row.cell(0) == "#");
+    let skipped = usize::from(delimiter == b' ' && ["#", "%"].contains(&row.cell(0)));
     let cells = row.cells.iter().skip(skipped).map(String::from_utf8_lossy);
     let mut names: Vec<String> = cells.map(|cell| unquoted(&cell).to_owned()).collect();
     if let Some(name) = row.cell(0).strip_prefix("# ") {

@@ -9,9 +9,9 @@ use crate::table::names_in;
 
 const WORD_BREAKS: [char; 4] = [' ', ',', ';', '\t'];
 
-/// Whether `row` begins with the `# ` that NumPy puts before a header, and Octave before a comment.
+/// Whether `row` begins with the `# ` of a comment, or of NumPy's header, or with MATLAB's `%`.
 pub(crate) fn is_remark(row: &Row) -> bool {
-    row.cell(0) == "#" || row.cell(0).starts_with("# ")
+    ["#", "%"].contains(&row.cell(0)) || row.cell(0).starts_with("# ")
 }
 
 /// How many of the first rows stand above the table. At least one row is left.
@@ -19,7 +19,8 @@ pub(crate) fn title_rows(head: &[Row], delimiter: u8) -> usize {
     let filled = |row: &Row| row.filled().count();
     let width = median(&Vec::from_iter(head[head.len() / 2..].iter().map(filled)));
     let is_header = |row: &Row| row.filled().any(is_name) && !row.filled().any(is_number);
-    let is_comment = |row: &Row| row.cell(0).starts_with('#') && !is_missing(row.cell(0));
+    let is_comment =
+        |row: &Row| is_remark(row) || row.cell(0).starts_with('#') && !is_missing(row.cell(0));
     // Of several comments, only the last can be the header.
     let remarks = head.iter().take_while(|row| is_remark(row)).count();
     if (2..head.len()).contains(&remarks) {

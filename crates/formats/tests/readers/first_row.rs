@@ -87,6 +87,7 @@ fn a_header_that_no_data_would_give_needs_no_flag() {
     for (text, columns) in [
         ("0,1,2,3\n1.5,2.5,3.5,4.0\n0.5,0.5,0.5,0.5\n", "0,1,2,3"),
         (",0,1\n0,7,8\n1,9,3\n2,4,4\n", "0,1"),
+        ("% a b\n1.5 2.5\n3.5 4.5\n", "a,b"),
         ("# 2019 2020\n1.5 2.5\n3.5 4.5\n", "2019,2020"),
     ] {
         let read = data("a.csv", text, &options("", &[])).expect(text);

@@ -21,6 +21,15 @@ fn text_in_a_cell_does_not_sway_the_delimiter() {
 }
 
 #[test]
+fn rows_between_two_stray_quotes_are_not_lost() {
+    let text = "a\tb\tnote\n1\t2\t\"big one\n3\t4\tfine\n5\t6\tthe 5\"\n7\t8\tfine\n";
+    let read = |text: &str| data("a.tsv", text, &options("", &["note"]));
+    assert_refused(read(text), "line 2 opens a quote that swallows");
+    let address = "a,b,note\n1,2,\"Flat 2,\n12, High Street\"\n3,4,fine\n";
+    assert_eq!(read(address).unwrap().values, [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
 fn any_delimiter_can_be_given() {
     for (text, delimiter) in [("x\n1,5\n2,5\n", b';'), ("x:y\n1.5:2.5\n", b':')] {
         let mut options = options("", &[]);

@@ -42,13 +42,15 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub fn run(&self, session: &Session) -> Result<ExitCode, Error> {
+        let create =
+            |path| Ok::<_, Error>((PointFormat::for_output(path)?, OutputFile::create(path)?));
+        let output = self.out.as_deref().map(create).transpose()?;
         let source = self.shape.open(&self.dist, 2, session)?;
         let (law, dim, seed) = (&*source.law, source.law.dim(), Seed::new(session.seed));
         let name = format!("the number of points in dimension {dim}");
         require(&name, self.count, 1..=MAX_NUMBERS / dim as u64)?;
         let mut numbers = Vec::new();
-        if let Some(path) = &self.out {
-            let (format, mut file) = (PointFormat::for_output(path)?, OutputFile::create(path)?);
+        if let Some((format, mut file)) = output {
             let bar = session.progress(self.count);
             file.write(&format.header(self.count, dim)?)?;
             let rows = |points: &Points, count| (format.rows(points, count), count);
