@@ -86,7 +86,7 @@ impl Numbers {
     /// The number in `cell`, or why it has none, in words that follow its place in a message.
     #[inline(always)]
     pub fn read(&mut self, cell: &[u8], line: u64, column: usize) -> Result<f64, String> {
-        let has = |mark: u8| cell.iter().fold(false, |has, &byte| has | (byte == mark));
+        let has = |mark: u8| cell.iter().any(|&byte| byte == mark);
         let plain = || fast_float2::parse(cell.trim_ascii_start()).ok();
         // Once a file has shown its mark, a number that agrees with it tells nothing new.
         let usual = match (self.point.is_decimal, self.comma.is_decimal) {
@@ -99,8 +99,9 @@ impl Numbers {
     }
 
     fn sizes(&mut self, column: usize) -> &mut [bool; 2] {
-        let count = self.sizes.len().max(column + 1);
-        self.sizes.resize(count, [false; 2]);
+        if self.sizes.len() <= column {
+            self.sizes.resize(column + 1, [false; 2]);
+        }
         &mut self.sizes[column]
     }
 

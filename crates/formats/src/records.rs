@@ -15,7 +15,7 @@ pub(crate) const LONGEST_ROW: u64 = 16 << 20;
 pub(crate) const TOO_LONG: &str = "is longer than the limit of 16 MB";
 /// The sizes of a read and of a batch, and the most threads that one reader keeps busy: only speed.
 pub(crate) const BUFFER_BYTES: usize = 1 << 16;
-const BATCH_BYTES: usize = 1 << 19;
+const BATCH_BYTES: usize = 1 << 18;
 const WORKERS: usize = 4;
 
 /// The cells of a row as the file has them, and the line on which it starts.
