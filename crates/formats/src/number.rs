@@ -86,12 +86,11 @@ impl Numbers {
     /// The number in `cell`, or why it has none, in words that follow its place in a message.
     #[inline(always)]
     pub fn read(&mut self, cell: &[u8], line: u64, column: usize) -> Result<f64, String> {
-        let has = |mark: u8| cell.iter().any(|&byte| byte == mark);
         let plain = || fast_float2::parse(cell.trim_ascii_start()).ok();
         // Once a file has shown its mark, a number that agrees with it tells nothing new.
         let usual = match (self.point.is_decimal, self.comma.is_decimal) {
             (true, _) => plain(),
-            _ if has(b'.') => None,
+            _ if cell.contains(&b'.') => None,
             (_, true) => local_number(cell),
             _ => plain().inspect(|x: &f64| self.sizes(column)[0] |= (1e2..1e3).contains(&x.abs())),
         };

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use isotrope_report::printable;
+use isotrope_report::{printable, printable_lines};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Error;
 use crate::arguments::Common;
 use crate::paths::Paths;
-use crate::terminal::{PrintableJson, printable_lines, tell};
+use crate::terminal::{PrintableJson, tell};
 
 /// Raised when a key changes its meaning or goes away.
 const SCHEMA: u32 = 1;

@@ -4,11 +4,6 @@ use std::io::{self, Write};
 
 use isotrope_report::{is_unprintable, printable};
 
-/// `text`, with no unprintable character but the ends of its lines.
-pub(crate) fn printable_lines(text: &str) -> String {
-    Vec::from_iter(text.split('\n').map(printable)).join("\n")
-}
-
 /// Writes one line to standard error. There is nowhere left to report a failure to do so.
 pub(crate) fn tell(line: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(line));

@@ -21,6 +21,11 @@ pub fn printable(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+/// [`printable`] on each line of `text`.
+pub fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.split('\n').map(printable)).join("\n")
+}
+
 /// Markdown that reads as `text`, in a paragraph or in a cell.
 pub(crate) fn markdown(text: &str) -> String {
     let escaped = |(at, letter): (usize, char)| match letter {
@@ -38,7 +43,7 @@ pub(crate) fn markdown(text: &str) -> String {
 pub(crate) fn markdown_command(command: &str) -> String {
     let longest = command.split(|letter| letter != '`').map(str::len).max();
     let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
-    format!("{fence}sh\n{}\n{fence}\n", printable(command))
+    format!("{fence}sh\n{}\n{fence}\n", printable_lines(command))
 }
 
 /// `text`, behind an apostrophe if a spreadsheet would evaluate it.

@@ -26,7 +26,7 @@ mod page;
 mod table;
 
 pub use error::RenderError;
-pub use escape::{is_unprintable, printable};
+pub use escape::{is_unprintable, printable, printable_lines};
 pub use figure::{Axis, Datum, Figure, Style, is_generated_csv, is_generated_svg, svg};
 pub use formula::mathml;
 pub use number::{measurement, rounded_down, rounded_up, significant};

@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::escape::{self, printable};
+use crate::escape::{self, printable, printable_lines};
 use crate::{Figure, RenderError, Table, mathml, svg};
 
 const SIGNATURE: &str = "<!-- isotrope-report -->";
@@ -133,7 +133,7 @@ impl Page {
                 Block::Note(text) => p.note { (printable(text)) },
                 Block::Formula(parts) => div.formula { @for part in *parts { (PreEscaped(mathml(part)?)) } },
                 Block::Table(table) => (table.html()),
-                Block::Command(command) => pre { code { (printable(command)) } },
+                Block::Command(command) => pre { code { (printable_lines(command)) } },
                 Block::Figures(exhibits) => div.figures { @for exhibit in exhibits { (figure(exhibit)?) } },
                 Block::Panel(tone, heading, blocks) => div.panel.(tone.class()) {
                     h3 { (printable(heading)) }
