@@ -37,9 +37,19 @@ pub enum LawError {
     Point,
     /// Floating point cannot tell it from a set of lower dimension.
     #[error(
-        "it is too nearly flat for floating point: over 1e10 times thinner than it is long or far from the origin"
+        "it is too thin for floating point: too nearly flat, or too far from the origin, for its shape to outlast the rounding of its numbers"
     )]
     Flat,
+    /// The same, where it is known at which wall or piece.
+    #[error(
+        "it is too thin for floating point: too nearly flat at {0}, or too far from the origin, for its shape to outlast the rounding of its numbers; write it in coordinates along its own axes and about its own centre"
+    )]
+    Thin(String),
+    /// This wall, counted from 1, seems to be an equation, but lost digits on reading.
+    #[error(
+        "it is flat or too thin for floating point: row {0} seems to be an equation, but has more digits than a double holds; if it is one, declare it under `linearity`"
+    )]
+    LostDigits(usize),
     /// A polytope has no end in this direction.
     #[error(
         "it is unbounded, so a uniform density does not integrate: no wall stops it in the direction ({0})"
@@ -57,7 +67,11 @@ impl LawError {
         let largest = ray
             .iter()
             .fold(f64::MIN_POSITIVE, |largest, entry| entry.abs().max(largest));
-        let entry = |entry: &f64| ((entry / largest * 1e4).round() / 1e4 + 0.0).to_string();
+        // A small entry keeps its digits, since its coordinate may be in small units.
+        let entry = |entry: &f64| match entry / largest {
+            share if share != 0.0 && share.abs() < 0.01 => format!("{share:.2e}"),
+            share => ((share * 1e4).round() / 1e4 + 0.0).to_string(),
+        };
         let entries = ray
             .iter()
             .take(20)

@@ -65,6 +65,38 @@ pub fn inverse_root(moments: &DMatrix<f64>) -> Option<DMatrix<f64>> {
     linalg::lower_inverse(&linalg::cholesky(moments.clone())?.unpack())
 }
 
+/// The Euclidean length of some `entries`, whose squares may overflow or underflow.
+pub(crate) fn length<'a>(entries: impl IntoIterator<Item = &'a f64> + Clone) -> f64 {
+    let larger = |largest: f64, entry: &f64| largest.max(entry.abs());
+    let largest = entries.clone().into_iter().fold(f64::MIN_POSITIVE, larger);
+    let squares = entries.into_iter().map(|entry| (entry / largest).powi(2));
+    largest * squares.sum::<f64>().sqrt()
+}
+
+/// Whitening by Σ^(−1/2), for the covariance Σ of x = G·z, computed from the covariance of a rounder z.
+pub(crate) struct SymmetricRoot {
+    /// The [`inverse_root`] of the covariance of z.
+    pub whitening: DMatrix<f64>,
+    /// The rotation with Σ^(−1/2)·x = `axes`·`whitening`·z.
+    pub axes: DMatrix<f64>,
+    /// The inverse of `axes`·`whitening`.
+    pub frame: DMatrix<f64>,
+}
+
+impl SymmetricRoot {
+    /// `to_written` is G.
+    pub fn of(covariance: DMatrix<f64>, to_written: &DMatrix<f64>) -> Option<Self> {
+        let whitening = inverse_root(&covariance)?;
+        let root = covariance * whitening.transpose();
+        let axes = rotation_part(to_written * &root)?;
+        Some(Self {
+            frame: root * axes.transpose(),
+            whitening,
+            axes,
+        })
+    }
+}
+
 /// The orthogonal Q of a square matrix P·Q with P symmetric and positive. If x = G·z for an
 /// isotropic z, then Σ^(−1/2)·x is that part of G times z, and no condition number was squared.
 ///
@@ -72,8 +104,9 @@ pub fn inverse_root(moments: &DMatrix<f64>) -> Option<DMatrix<f64>> {
 pub(crate) fn rotation_part(mut matrix: DMatrix<f64>) -> Option<DMatrix<f64>> {
     matrix /= matrix.amax();
     for _ in 0..40 {
-        let inverse = linalg::inverse(matrix.clone())?.transpose();
-        let scale = (inverse.norm() / matrix.norm()).sqrt();
+        // The rows may be in any units. As columns, their sizes do not sway the choice of pivots.
+        let inverse = linalg::inverse(matrix.transpose())?;
+        let scale = length(&inverse).sqrt() / length(&matrix).sqrt();
         let is_near = (&matrix - &inverse).norm() < 1e-7;
         matrix = (matrix * scale + inverse / scale) / 2.0;
         if is_near {

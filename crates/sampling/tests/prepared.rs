@@ -109,22 +109,12 @@ fn what_is_not_a_body_is_refused_with_its_cause() {
             "unbounded",
         ),
         (
-            with(&[
-                &[1., 1., 0., 100.],
-                &[0., 0., -1., -1e-3],
-                &[0., 0., 1., 1e-3 + 1e-15],
-                &[1., 0., 0., 99.],
-                &[0., 1., 0., 99.],
-            ]),
+            with(&[&[1., 1., 1., 1.], &[-1., -1., -1., -1. + 1e-14]]),
             "too nearly flat",
         ),
         (
             sloped([1., 1., 0.]),
             "no wall or rising piece stops it in the direction (0, 0, 1)",
-        ),
-        (
-            with(&[&[1., 1., 0., 1.], &[0., 0., 1., 1e15]]),
-            "too nearly flat",
         ),
         (sloped([1., 1., -1e-6]), "does not integrate"),
         (polytope(&[&[1.0; 502]]), "at most 500"),
@@ -148,6 +138,12 @@ fn what_is_not_a_body_is_refused_with_its_cause() {
         ]),
         with(&[&[1., 1., 1., 1.], &[-1., -1., -1., -1. + 1e-9]]),
         with(&[&[1., 1., 1., 1e-30], &[1., 0., 0., 1e30]]),
+        with(&[&[1., 1., 0., 1.], &[0., 0., 1., 1e15]]),
+        with(&[
+            &[1., 1., 0., 100.],
+            &[0., 0., -1., -1e-3],
+            &[0., 0., 1., 1e-3 + 1e-15],
+        ]),
         sloped([1e-12, 1., 1e3]),
     ] {
         let body = Prepared::density("", &fine, true, Seed::new(1)).unwrap();

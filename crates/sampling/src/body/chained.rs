@@ -1,8 +1,11 @@
 //! A body or a density, sampled by Markov chains.
 
+use std::sync::Arc;
+
 use isotrope_numerics::{Dependence, Points, Seed, Stream};
 use nalgebra::{DMatrix, DVector};
 
+use super::Placed;
 use super::hull::Hull;
 use super::pace::{cheapest, until_mixed};
 use super::polyhedron::Polyhedron;
@@ -10,7 +13,7 @@ use super::rounding::Rounding;
 use super::survey::Survey;
 use super::walk::{CHAINS, Pace, map_into};
 use crate::laws::RowSet;
-use crate::whitening::{inverse_root, rotation_part};
+use crate::whitening::SymmetricRoot;
 use crate::{Anisotropy, Assumptions, ChainReport, ChordFinder, Law, LawError, Sampler, Split};
 
 pub(super) struct Chained {
@@ -40,16 +43,9 @@ fn survey_size(dim: usize, cost: f64) -> usize {
 }
 
 impl Chained {
-    /// Unless `raw`, also gives the matrix that takes a separator in the hull to this law's coordinates.
-    pub fn new(
-        name: &str,
-        hull: &Hull,
-        ellipsoid: DMatrix<f64>,
-        raw: bool,
-        seed: Seed,
-    ) -> Result<(Self, Option<DMatrix<f64>>), LawError> {
+    pub fn law(name: &str, hull: &Hull, raw: bool, seed: Seed) -> Result<Placed, LawError> {
         let dim = hull.body.dim();
-        let mut rounding = Rounding::new(&hull.body, ellipsoid, seed.named("rounding"))?;
+        let mut rounding = Rounding::new(hull, seed.named("rounding"))?;
         let choose = |rounding: &mut Rounding, name: &str| {
             cheapest(&rounding.body, &mut rounding.groups, seed.named(name)).ok_or(LawError::Flat)
         };
@@ -72,24 +68,36 @@ impl Chained {
             },
             pace,
             starts: std::mem::take(&mut rounding.groups),
-            transpose: (&hull.basis * &rounding.frame).transpose(),
-            offset: &hull.origin + &hull.basis * &rounding.origin,
+            transpose: hull.steps(&rounding.frame).transpose(),
+            offset: hull.point(&rounding.origin),
             cost: cost as u64 + 10 + (dim * (dim + rounding.body.rows() + 20) / 12) as u64,
             whitened: None,
         };
         let (draws, seed) = (survey_size(dim, cost), seed.named("survey"));
-        let whiten = || law.whiten(&rounding, draws, seed).ok_or(LawError::Flat);
-        let separators = (!raw).then(whiten).transpose()?;
-        Ok((law, separators))
+        let whiten = || {
+            law.whiten(hull, &rounding, draws, seed)
+                .ok_or(LawError::Flat)
+        };
+        let position = (!raw).then(whiten).transpose()?;
+        let law = Arc::new(law);
+        Ok(Placed { law, position })
     }
 
-    fn whiten(&mut self, rounding: &Rounding, draws: usize, seed: Seed) -> Option<DMatrix<f64>> {
+    /// Gives the mean and the frame, in the coordinates of `hull`.
+    fn whiten(
+        &mut self,
+        hull: &Hull,
+        rounding: &Rounding,
+        draws: usize,
+        seed: Seed,
+    ) -> Option<(DVector<f64>, DMatrix<f64>)> {
         let survey = Survey::run(&self.pace, &self.starts, draws, seed);
         let (mean, covariance) = (survey.spread.mean(), survey.spread.covariance());
-        let whitening = inverse_root(&covariance)?;
-        let root = covariance * whitening.transpose();
-        let axes = rotation_part(&rounding.frame * &root)?;
-        let frame = root * axes.transpose();
+        let SymmetricRoot {
+            whitening,
+            axes,
+            frame,
+        } = SymmetricRoot::of(covariance, &(&hull.frame * &rounding.frame))?;
         self.transpose = (&axes * &whitening).transpose();
         self.offset = -self.transpose.tr_mul(&mean);
         self.report.anisotropy = survey.anisotropy(&whitening, seed.named("signs"));
@@ -107,7 +115,10 @@ impl Chained {
             kept,
             axes,
         });
-        Some((&rounding.frame * frame).transpose())
+        Some((
+            &rounding.origin + &rounding.frame * mean,
+            &rounding.frame * frame,
+        ))
     }
 }
 
@@ -159,6 +170,11 @@ impl Law for Chained {
         Some(Box::new(move |points, stream| {
             body.chords(points, &direction, stream)
         }))
+    }
+
+    fn landmarks(&self) -> Vec<Vec<f64>> {
+        let whitened = self.whitened.as_ref();
+        whitened.map_or(Vec::new(), |whitened| whitened.body.landmarks())
     }
 
     fn split(&self) -> Option<Split<'_>> {

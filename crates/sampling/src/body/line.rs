@@ -14,21 +14,24 @@ pub(super) struct Line {
     mode: f64,
 }
 
+/// The density of `parts` on the line, times a uniform one across it.
+pub(super) fn strip(mut parts: DensityParts) -> DensityParts {
+    for piece in &mut parts.pieces {
+        piece.slope.push(0.0);
+    }
+    for wall in &mut parts.walls {
+        wall.normal.push(0.0);
+    }
+    parts.walls.extend([-1.0, 1.0].map(|side| Wall {
+        normal: vec![0.0, side],
+        bound: 1.0,
+    }));
+    parts
+}
+
 impl Line {
-    pub fn isotropic(name: &str, mut parts: DensityParts) -> Result<Self, LawError> {
-        parts
-            .pieces
-            .iter_mut()
-            .for_each(|piece| piece.slope.push(0.0));
-        parts
-            .walls
-            .iter_mut()
-            .for_each(|wall| wall.normal.push(0.0));
-        parts.walls.extend([-1.0, 1.0].map(|side| Wall {
-            normal: vec![0.0, side],
-            bound: 1.0,
-        }));
-        let strip = Density::isotropic(name, &parts)?;
+    pub fn isotropic(name: &str, parts: DensityParts) -> Result<Self, LawError> {
+        let strip = Density::isotropic(name, &strip(parts))?;
         let planar = strip.planar().clone();
         let kinks = planar.kinks(Point::zeros(), Point::x());
         // The other coordinate is uniform, of density 1/√12.

@@ -3,10 +3,10 @@
 //! One is taken to its affine hull first. Up to the plane it is then sampled exactly, and above it
 //! by Markov chains.
 
-mod barrier;
 mod billiard;
 mod chained;
 mod coordinate;
+mod exact;
 mod hull;
 mod line;
 mod pace;
@@ -18,19 +18,30 @@ mod walk;
 use std::sync::Arc;
 
 use isotrope_numerics::{Seed, require};
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 
-use crate::planar::LogLinear;
-use crate::{Density, DensityParts, Law, LawError, Prepared};
+use crate::{DensityParts, Law, LawError, Prepared};
 use chained::Chained;
 use hull::Hull;
-use line::Line;
-use polyhedron::Polyhedron;
 
 const MAX_DIM: usize = 500;
 /// Of walls and pieces together, where an equation is two walls.
 const MAX_ROWS: usize = 200_000;
 const MAX_ENTRIES: usize = 5_000_000;
+
+/// A law made from a [`Hull`].
+struct Placed {
+    law: Arc<dyn Law>,
+    /// The mean and the frame, if it was whitened: its point y is the hull's mean + frame·y.
+    position: Option<(DVector<f64>, DMatrix<f64>)>,
+}
+
+impl Placed {
+    fn as_written(law: Arc<dyn Law>) -> Self {
+        let position = None;
+        Self { law, position }
+    }
+}
 
 impl Prepared {
     /// The law of `parts`, in isotropic position within its affine hull, or if `raw` as it is written.
@@ -56,6 +67,19 @@ impl Prepared {
         raw: bool,
         seed: Seed,
     ) -> Result<Self, LawError> {
+        Self::shortened_density(name, parts, &[], raw, seed)
+    }
+
+    /// As [`Prepared::density`], where the walls in `shortened`, counted from 0 and in order, were
+    /// written with more digits than a double holds. Those digits may be all the room that the body
+    /// has, so it is refused if such a wall seems to be an equation.
+    pub fn shortened_density(
+        name: &str,
+        parts: &DensityParts,
+        shortened: &[usize],
+        raw: bool,
+        seed: Seed,
+    ) -> Result<Self, LawError> {
         let dim = require(
             "the dimension of a polytope or density",
             parts.dim()?,
@@ -68,41 +92,23 @@ impl Prepared {
             rows,
             ..=most,
         )?;
-        let planar = |parts: &DensityParts| {
-            let law = if raw {
-                Density::raw(name, parts)
-            } else {
-                Density::isotropic(name, parts)
-            }?;
-            let separators = law.separators();
-            Ok::<(Arc<dyn Law>, _), LawError>((Arc::new(law), Some(separators)))
+        let hull = Hull::find(parts, dim, shortened)?;
+        let Placed { law, position } = if exact::is_exact(&hull, raw) {
+            exact::law(name, &hull, raw)?
+        } else {
+            Chained::law(name, &hull, raw, seed.named("body"))?
         };
-        if dim == 2
-            && let Ok((law, Some(separators))) = planar(parts)
-        {
-            return Ok(Self::new(law, separators));
-        }
-        let (hull, ellipsoid) = Hull::find(Polyhedron::new(parts, dim))?;
-        let is_exact = !raw && hull.body.rows() + 2 <= LogLinear::MAX_PARTS;
-        let (law, separators): (Arc<dyn Law>, _) = match hull.body.dim() {
-            1 if is_exact => {
-                let unit = ellipsoid.abs();
-                let body = hull.body.seen_from(&[0.0].to_vec().into(), &unit);
-                (Arc::new(Line::isotropic(name, body.parts())?), Some(unit))
-            }
-            2 if is_exact => planar(&hull.body.parts())?,
-            _ => {
-                let (law, separators) =
-                    Chained::new(name, &hull, ellipsoid, raw, seed.named("body"))?;
-                (Arc::new(law), separators)
-            }
+        let prepared = match position {
+            Some((mean, frame)) => Self {
+                mean: Some(hull.point(&mean)),
+                ..Self::new(law, hull.steps(&frame).transpose())
+            },
+            None => Self::new(law, DMatrix::identity(dim, dim)),
         };
-        let separators = separators.map_or(DMatrix::identity(dim, dim), |own| {
-            own * hull.basis.transpose()
-        });
         Ok(Self {
             own_dim: hull.body.dim(),
-            ..Self::new(law, separators)
+            directions: hull.basis,
+            ..prepared
         })
     }
 }

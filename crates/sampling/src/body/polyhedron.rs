@@ -4,6 +4,7 @@ use isotrope_numerics::simd::{self, lesser};
 use isotrope_numerics::{Points, Stream};
 use nalgebra::{DMatrix, DVector};
 
+use crate::whitening::length;
 use crate::{Chords, DensityParts, Piece, Wall};
 
 /// Row i has the slack boundᵢ − normalᵢ·x. A wall's must not be negative. The others are the pieces,
@@ -19,38 +20,27 @@ pub(super) struct Polyhedron {
     pub walls: usize,
 }
 
-impl Polyhedron {
-    /// Every vector of `parts` has `dim` entries.
-    pub fn new(parts: &DensityParts, dim: usize) -> Self {
-        let walls = parts.walls.iter().map(|wall| (&wall.normal, wall.bound));
-        let pieces = parts
-            .pieces
-            .iter()
-            .map(|piece| (&piece.slope, -piece.offset));
-        let rows: Vec<_> = walls.chain(pieces).collect();
-        let mut body = Self {
-            normals: DMatrix::from_fn(rows.len(), dim, |row, column| rows[row].0[column]),
-            bounds: DVector::from_fn(rows.len(), |row, _| rows[row].1),
-            walls: parts.walls.len(),
-        };
-        body.normalise();
-        body
-    }
+/// No mass lies this many radii of the Dikin ellipsoid from the centre, since the number of rows bounds that ratio.
+const OUT_OF_REACH: f64 = 1e12;
 
+impl Polyhedron {
     pub fn parts(&self) -> DensityParts {
-        let vector = |row: usize| self.normals.row(row).iter().copied().collect();
         let wall = |row| Wall {
-            normal: vector(row),
+            normal: self.vector(row),
             bound: self.bounds[row],
         };
         let piece = |row| Piece {
-            slope: vector(row),
+            slope: self.vector(row),
             offset: -self.bounds[row],
         };
         DensityParts {
             walls: (0..self.walls).map(wall).collect(),
             pieces: (self.walls..self.rows()).map(piece).collect(),
         }
+    }
+
+    fn vector(&self, row: usize) -> Vec<f64> {
+        self.normals.row(row).iter().copied().collect()
     }
 
     pub fn dim(&self) -> usize {
@@ -65,18 +55,28 @@ impl Polyhedron {
         self.walls < self.rows()
     }
 
-    /// Gives each wall a unit normal, if it has one, and the density the value 1 at the origin.
-    pub fn normalise(&mut self) {
-        let least = simd::extremes(&self.bounds.as_slice()[self.walls..]).0;
+    /// The same law, whose Dikin ellipsoid is the unit ball, in numbers of moderate size. Rows that
+    /// are out of reach are left out, and a piece that rises as sharply is a wall. Each wall gets a
+    /// unit normal, and the density the value 1 at the origin.
+    pub fn within_reach(mut self) -> Self {
+        let mut pieces = self.bounds.rows_range_mut(self.walls..);
+        pieces.add_scalar_mut(-simd::extremes(pieces.as_slice()).0);
+        let (mut walls, mut pieces) = (Vec::new(), Vec::new());
         for (row, mut normal) in self.normals.row_iter_mut().enumerate() {
-            let largest = normal.amax();
-            if row >= self.walls {
-                self.bounds[row] -= least;
-            } else if largest > 0.0 {
-                let length = largest * (&normal / largest).norm();
-                normal /= length;
-                self.bounds[row] = (self.bounds[row] / length).clamp(-1e150, 1e150);
+            let (steepness, bound) = (length(&normal), &mut self.bounds[row]);
+            if row < self.walls || steepness > OUT_OF_REACH {
+                normal /= steepness;
+                *bound /= steepness;
+                walls.extend((*bound < OUT_OF_REACH).then_some(row));
+            } else if *bound < OUT_OF_REACH * (1.0 + steepness) {
+                pieces.push(row);
             }
+        }
+        let rows = [&walls[..], &pieces].concat();
+        Self {
+            normals: self.normals.select_rows(&rows),
+            bounds: self.bounds.select_rows(&rows),
+            walls: walls.len(),
         }
     }
 
@@ -89,13 +89,17 @@ impl Polyhedron {
         }
     }
 
-    pub fn keeping(&self, keeps: impl Fn(usize) -> bool) -> Self {
-        let rows: Vec<usize> = (0..self.rows()).filter(|&row| keeps(row)).collect();
-        Self {
-            normals: self.normals.select_rows(&rows),
-            bounds: self.bounds.select_rows(&rows),
-            walls: rows.partition_point(|&row| row < self.walls),
-        }
+    /// The slopes of the first pieces, and the normals of the walls nearest to the origin.
+    pub fn landmarks(&self) -> Vec<Vec<f64>> {
+        /// How many of each a search is offered. Only its speed and its reach depend on them.
+        const PIECES: usize = 128;
+        const WALLS: usize = 384;
+        let distance = |row: usize| self.bounds[row] / self.normals.row(row).norm();
+        let mut walls = Vec::from_iter((0..self.walls).map(|row| (distance(row), row)));
+        walls.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let nearest = walls.into_iter().map(|wall| wall.1).take(WALLS);
+        let rows = (self.walls..self.rows()).take(PIECES).chain(nearest);
+        rows.map(|row| self.vector(row)).collect()
     }
 
     /// How far each point can move either way along `direction`, at a fresh level.

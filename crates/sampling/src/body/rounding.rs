@@ -3,6 +3,7 @@
 use isotrope_numerics::{Points, Seed, linalg};
 use nalgebra::{DMatrix, DVector};
 
+use super::hull::Hull;
 use super::pace::walks;
 use super::polyhedron::Polyhedron;
 use super::walk::{CHAINS, Pace, map_into};
@@ -15,20 +16,22 @@ const MAX_COST: f64 = 6e10;
 /// A body in coordinates z that are being improved, and chains inside it.
 pub(super) struct Rounding {
     pub body: Polyhedron,
-    /// The point z is `origin` + `frame`·z in the first coordinates.
+    /// The point z is `origin` + `frame`·z in the coordinates of the hull.
     pub origin: DVector<f64>,
     pub frame: DMatrix<f64>,
     pub groups: Vec<Points>,
+    /// Takes the coordinates of the hull to those of the file.
+    to_file: DMatrix<f64>,
 }
 
 impl Rounding {
-    /// `ellipsoid` spans an ellipsoid about the origin that lies inside `body`.
-    pub fn new(body: &Polyhedron, ellipsoid: DMatrix<f64>, seed: Seed) -> Result<Self, LawError> {
-        let (dim, origin) = (body.dim(), DVector::zeros(body.dim()));
+    pub fn new(hull: &Hull, seed: Seed) -> Result<Self, LawError> {
+        let dim = hull.body.dim();
         let mut rounding = Self {
-            body: body.seen_from(&origin, &ellipsoid),
-            origin,
-            frame: ellipsoid,
+            body: hull.body.clone(),
+            origin: DVector::zeros(dim),
+            frame: DMatrix::identity(dim, dim),
+            to_file: hull.frame.clone(),
             groups: (0..4).map(|_| Points::zeros(CHAINS, dim)).collect(),
         };
         let (mut each, mut spent) = (16 + dim / 2, 0.0);
@@ -73,7 +76,7 @@ impl Rounding {
     /// or for a density to the axes of its file. A coordinate walk mixes fastest along them.
     fn own_axes(&self, mean: &DVector<f64>, root: &DMatrix<f64>) -> Option<DMatrix<f64>> {
         if self.body.has_pieces() {
-            return rotation_part((&self.frame * root).transpose());
+            return Some(rotation_part(&self.to_file * (&self.frame * root))?.transpose());
         }
         let Polyhedron {
             normals, bounds, ..

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use isotrope_numerics::{Stream, require, require_moderate};
-use nalgebra::{DMatrix, Matrix2};
+use nalgebra::Matrix2;
 use serde::{Deserialize, Serialize};
 
 use crate::planar::{Linear, LogLinear, Planar, Point};
@@ -127,29 +127,27 @@ pub struct Density {
     name: String,
     planar: Arc<LogLinear>,
     draw: Arc<dyn Fn(&mut Stream) -> Point + Send + Sync>,
-    whitening: Matrix2<f64>,
 }
 
 impl Density {
     /// The density, centred and whitened by the symmetric inverse square root of its covariance.
     pub fn isotropic(name: &str, parts: &DensityParts) -> Result<Self, LawError> {
-        let (law, whitening) = parts.planar()?.isotropic()?;
+        let (law, _) = parts.planar()?.isotropic()?;
         // Cells that were cut while the law was thin are cut again at full precision.
-        let (law, correction) = DensityParts::from(&law).planar()?.isotropic()?;
-        Ok(Self::new(name, law, correction * whitening))
+        let (law, _) = DensityParts::from(&law).planar()?.isotropic()?;
+        Ok(Self::new(name, law))
     }
 
     /// The density as it is written, only normalised.
     pub fn raw(name: &str, parts: &DensityParts) -> Result<Self, LawError> {
-        Ok(Self::new(name, parts.planar()?, Matrix2::identity()))
+        Ok(Self::new(name, parts.planar()?))
     }
 
-    fn new(name: &str, law: LogLinear, whitening: Matrix2<f64>) -> Self {
+    fn new(name: &str, law: LogLinear) -> Self {
         Self {
             name: name.to_owned(),
             draw: Arc::new(law.drawer()),
             planar: Arc::new(law),
-            whitening,
         }
     }
 
@@ -158,11 +156,13 @@ impl Density {
         &self.planar
     }
 
-    /// What takes a separator in the written coordinates to this law's: the inverse transpose of
-    /// the whitening, up to a positive factor.
-    pub(crate) fn separators(&self) -> DMatrix<f64> {
-        let [[a, c], [b, d]] = self.whitening.data.0;
-        DMatrix::from_row_slice(2, 2, &[d, -c, -b, a])
+    /// The law of `matrix`·x + `shift`.
+    pub(crate) fn moved(&self, matrix: Matrix2<f64>, shift: Point) -> Result<Self, LawError> {
+        let law = LogLinear::clone(&self.planar).image(matrix, Point::zeros())?;
+        Ok(Self::new(
+            &self.name,
+            law.image(Matrix2::identity(), -shift)?,
+        ))
     }
 }
 

@@ -90,7 +90,7 @@ impl LogLinear {
     }
 
     /// The law of `matrix`·(x − `centre`), for an invertible matrix.
-    fn image(mut self, matrix: Matrix2<f64>, centre: Point) -> Result<Self, LawError> {
+    pub(crate) fn image(mut self, matrix: Matrix2<f64>, centre: Point) -> Result<Self, LawError> {
         let inverse = matrix.try_inverse().ok_or(LawError::Flat)?.transpose();
         for part in self.pieces.iter_mut().chain(&mut self.walls) {
             *part = Linear::new(inverse * part.slope, part.at(centre));
