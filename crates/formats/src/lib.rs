@@ -38,6 +38,6 @@ pub use finite_class::{NamedClass, read_finite_class};
 pub use foreign::unknown_format;
 pub use output::OutputFile;
 pub use points::PointFormat;
-pub use polytope::read_polytope;
+pub use polytope::{Polytope, read_polytope};
 pub use table::TableOptions;
 pub use text::has_ending;

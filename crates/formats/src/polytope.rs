@@ -10,11 +10,11 @@
 //! options
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::iter::Peekable;
 use std::path::Path;
 
-use isotrope_sampling::{DensityParts, Wall};
+use isotrope_sampling::Wall;
 
 use crate::FileError;
 use crate::cell::quoted;
@@ -27,6 +27,16 @@ const MAX_DIM: usize = 500;
 const MAX_ROWS: usize = 100_000;
 const MAX_ENTRIES: usize = 2_500_000;
 
+/// What a cdd/lrs file holds.
+#[derive(Debug)]
+pub struct Polytope {
+    /// The walls of its uniform density.
+    pub walls: Vec<Wall>,
+    /// The rows, counted from 0, that lost digits on reading, and that the file does not make
+    /// equations by `linearity` or by an exact opposite.
+    pub shortened: Vec<usize>,
+}
+
 /// Reads a cdd/lrs `.ine` file as the walls of a uniform density.
 ///
 /// The row `b c₁ … c_d` becomes the wall −c·x ≤ b. The file's rows come first, in order. Then
@@ -35,11 +45,9 @@ const MAX_ENTRIES: usize = 2_500_000;
 ///
 /// The limits are 200 MB, dimension 500, 100,000 rows, 2,500,000 for rows × dimension, and 1e100
 /// for the size of a number.
-pub fn read_polytope(path: &Path) -> Result<DensityParts, FileError> {
-    let walls = walls(&read_text(path, 200)?, has_ending(path, &["ext"]));
-    let walls = walls.map_err(|cause| FileError::reading(path, cause))?;
-    let pieces = Vec::new();
-    Ok(DensityParts { pieces, walls })
+pub fn read_polytope(path: &Path) -> Result<Polytope, FileError> {
+    polytope(&read_text(path, 200)?, has_ending(path, &["ext"]))
+        .map_err(|cause| FileError::reading(path, cause))
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +77,7 @@ struct Options {
 }
 
 /// A file that `is_ext` by its ending holds vertices, unless it says otherwise.
-fn walls(text: &str, is_ext: bool) -> Result<Vec<Wall>, String> {
+fn polytope(text: &str, is_ext: bool) -> Result<Polytope, String> {
     let words = text.lines().zip(1..).flat_map(|(text, line)| {
         // lrs writes a line F#… above each facet when it is asked for incidences.
         let is_comment =
@@ -84,7 +92,8 @@ fn walls(text: &str, is_ext: bool) -> Result<Vec<Wall>, String> {
     let no_begin = || ends() + " with no `begin`: it is truncated, or not a cdd/lrs file";
     let begin = options.read(&mut words)?.ok_or_else(no_begin)?;
     let truncated = || format!("it is truncated: {} with no `end`", ends());
-    let mut walls = block(|| words.next().ok_or_else(truncated))?;
+    let mut long = BTreeMap::new();
+    let mut walls = block(|| words.next().ok_or_else(truncated), &mut long)?;
     if let Some(line) = options.read(&mut words)? {
         return Err(format!(
             "line {line} begins a second block, after the polytope"
@@ -110,13 +119,44 @@ fn walls(text: &str, is_ext: bool) -> Result<Vec<Wall>, String> {
             Wall { normal, bound: 0.0 }
         }));
     }
+    let mut shortened = unpaired(&long);
+    shortened.retain(|row| !options.equations.contains_key(&(row + 1)));
     for (row, line) in options.equations {
         let absent = || format!("line {line}: linearity names row {row}, of only {rows}");
         let wall = walls[..rows].get(row - 1).ok_or_else(absent)?;
         let (normal, bound) = (opposite(&wall.normal), 0.0 - wall.bound);
         walls.push(Wall { normal, bound });
     }
-    Ok(walls)
+    Ok(Polytope { walls, shortened })
+}
+
+/// Each number of a row as it is written, without its sign, and that sign.
+type Spelling<'a> = Vec<(&'a str, i8)>;
+
+/// Those of `rows` whose opposite is not among them.
+fn unpaired(rows: &BTreeMap<usize, Spelling>) -> Vec<usize> {
+    let all = HashSet::<_>::from_iter(rows.values());
+    let is_paired = |row: &Spelling| all.contains(&Vec::from_iter(row.iter().map(|x| (x.0, -x.1))));
+    Vec::from_iter(rows.keys().copied().filter(|row| !is_paired(&rows[row])))
+}
+
+/// Whether `word` says more than its `value` does: the value does not print back as its digits, or
+/// it is a fraction with so many that a different one may be within rounding of it.
+fn loses_digits(word: &str, value: f64) -> bool {
+    let digits = |text: &str| {
+        let mantissa = text
+            .chars()
+            .take_while(|&letter| !matches!(letter, 'e' | 'E'));
+        String::from_iter(mantissa.filter(char::is_ascii_digit))
+            .trim_matches('0')
+            .to_owned()
+    };
+    if word.len() < 15 || word.contains('/') {
+        return word.len() >= 15 && word.split('/').any(|part| digits(part).len() >= 14);
+    }
+    // A double has at most 767 significant digits.
+    let written = digits(word);
+    digits(&format!("{value:.*e}", written.len().clamp(1, 800) - 1)) != written
 }
 
 /// −`vector`, without negative zeros.
@@ -177,8 +217,11 @@ impl Options {
     }
 }
 
-/// The one or more rows between `begin` and `end`.
-fn block<'a>(mut next: impl FnMut() -> Result<Word<'a>, String>) -> Result<Vec<Wall>, String> {
+/// The one or more rows between `begin` and `end`. Those that lose digits are put in `long` too.
+fn block<'a>(
+    mut next: impl FnMut() -> Result<Word<'a>, String>,
+    long: &mut BTreeMap<usize, Spelling<'a>>,
+) -> Result<Vec<Wall>, String> {
     let size = |word: Word, what: &str| match word.text.parse::<f64>() {
         Ok(size) if word.text.bytes().all(|byte| byte.is_ascii_digit()) => Ok(size as usize),
         _ => Err(word.fault(&format!("is not a count of {what}"))),
@@ -203,6 +246,7 @@ fn block<'a>(mut next: impl FnMut() -> Result<Word<'a>, String>) -> Result<Vec<W
         return Err(past_limit(line));
     }
     let (mut walls, mut row, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
+    let (mut spelling, mut is_long) = (Vec::new(), false);
     // Rows may wrap, but the first that ends inside a line is the likely cause of a miscount.
     let (mut row_start, mut last_line, mut uneven) = (line, line, None);
     loop {
@@ -238,11 +282,15 @@ fn block<'a>(mut next: impl FnMut() -> Result<Word<'a>, String>) -> Result<Vec<W
             row_start = word.line;
         }
         row.push(value);
+        let sign = i8::from(value > 0.0) - i8::from(value < 0.0);
+        spelling.push((word.text.trim_start_matches(['+', '-', '−']), sign));
+        is_long = is_long || loses_digits(word.text, value);
         last_line = word.line;
         if row.len() == width {
             let (bound, normal) = (row[0], opposite(&row[1..]));
+            long.extend(is_long.then(|| (walls.len(), spelling.clone())));
             walls.push(Wall { normal, bound });
-            row.clear();
+            (row, spelling, is_long) = (Vec::new(), Vec::new(), false);
         }
     }
 }

@@ -119,3 +119,14 @@ fn a_damaged_file_never_panics() {
     }
     check(property as fn(_) -> _);
 }
+
+#[test]
+fn rows_that_lose_digits_are_listed_unless_the_file_makes_them_equations() {
+    let text = "linearity 1 3\nbegin\n9 2 real\n\
+        100000000000000000001 -1\n-100000000000000000000 1\n0.99999999999999999999 1\n\
+        1.000000000000000056e-01 0.30000000000000004\n1 999999999999999/1000000000000000\n\
+        12345678901234567891 -3\n-12345678901234567891 +3\n1 1/1000000000000000000\n\
+        1.00000000000000000001 1\nend\n";
+    let polytope = with_file("body.ine", text, read_polytope).unwrap();
+    assert_eq!(polytope.shortened, [0, 4, 8]);
+}
