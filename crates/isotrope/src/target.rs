@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::Args;
-use isotrope_algorithms::Class;
+use isotrope_algorithms::{Class, Hypothesis};
 use isotrope_formats::{NamedClass, read_finite_class};
 use isotrope_sampling::UnknownName;
 
@@ -28,7 +28,7 @@ pub(crate) struct Setting {
     #[arg(long, default_value = "halfspace")]
     pub class: String,
     /// A normal vector, a threshold [default: 0], the two ends of an interval [-0.1,0.1], or the
-    /// name of a column of the file
+    /// name of a column of a class file. For a law in a file, it is in that file's coordinates
     #[arg(long, value_name = "X,…", allow_hyphen_values = true)]
     pub target: Option<String>,
 }
@@ -55,7 +55,10 @@ impl Setting {
         let missing = "this command needs a law as --dist, or a finite class as --class FILE";
         let dist = self.dist.as_ref().ok_or(missing)?;
         let usual_dim = if name == "halfspace" { 2 } else { 1 };
-        let source = self.shape.open(dist, usual_dim, session)?;
+        let mut source = self.shape.open(dist, usual_dim, session)?;
+        if matches!(class, Class::Halfspaces) && self.target.is_some() {
+            source.aim(&self.numbers(vec![0.0; source.written_dim()])?)?;
+        }
         Ok(Chosen::UnderLaw(source, class, name))
     }
 
@@ -71,18 +74,35 @@ impl Setting {
         Ok(Chosen::Finite(named, target))
     }
 
-    /// The user's target, which must be as long as the `usual` one.
-    pub fn numbers(&self, usual: Vec<f64>) -> Result<Vec<f64>, String> {
-        let Some(target) = &self.target else {
-            return Ok(usual);
-        };
+    /// The user's target in `class`, if there is one, in the coordinates of the law.
+    pub fn hypothesis(&self, source: &Source, class: &Class) -> Result<Option<Hypothesis>, Error> {
+        if self.target.is_none() {
+            return Ok(None);
+        }
+        let numbers = |count: usize| self.numbers(vec![0.0; count]);
+        let place = |count: usize, at: usize| source.position(numbers(count)?[at]);
+        Ok(Some(match class {
+            Class::Thresholds => Hypothesis::Threshold(place(1, 0)?),
+            Class::Intervals => Hypothesis::Interval([place(2, 0)?, place(2, 1)?]),
+            _ => Hypothesis::Halfspace(source.separator(&numbers(source.written_dim())?)?),
+        }))
+    }
+
+    /// The entries of the user's target.
+    pub fn entries(&self) -> Result<Vec<f64>, String> {
         let number = |entry: &str| match entry.trim().parse() {
             Ok(number) if f64::is_finite(number) => Ok(number),
             _ => Err(format!(
                 "each entry of the target must be a finite number, but one is {entry:?}"
             )),
         };
-        let numbers: Vec<f64> = target.split(',').map(number).collect::<Result<_, _>>()?;
+        let entries = self.target.iter().flat_map(|target| target.split(','));
+        entries.map(number).collect()
+    }
+
+    /// The same, which must be as many as those of `usual`.
+    pub fn numbers(&self, usual: Vec<f64>) -> Result<Vec<f64>, String> {
+        let numbers = self.entries()?;
         let (given, needed) = (numbers.len(), usual.len());
         if given != needed {
             return Err(format!(

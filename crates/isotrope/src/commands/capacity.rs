@@ -3,12 +3,12 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use isotrope_algorithms::Class;
+use isotrope_algorithms::Hypothesis;
 use isotrope_disagreement::{Geometry, Halfspaces, Intervals, Theta, Thresholds, capacity};
 use isotrope_formats::NamedClass;
 use isotrope_numerics::{Bound, Estimate, Goal, Seed, require};
 use isotrope_report::{Figure, Table, significant};
-use isotrope_sampling::{Law, unit_vector};
+use isotrope_sampling::Law;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -125,27 +125,22 @@ impl Capacity {
             Chosen::Finite(named, target) => return self.run_finite(&named, target, plot, session),
         };
         let (law, spinner) = (&*source.law, session.spinner());
-        let (target, curve);
-        match class {
-            Class::Thresholds => {
-                let class = Thresholds::new(law)?;
-                target = self.setting.numbers(vec![0.0])?;
-                curve = Curve::of(&class, &target[0], &self.radii(0.0), |_| None)?;
+        let (hypothesis, target) = match self.setting.hypothesis(&source, &class)? {
+            Some(hypothesis) => (hypothesis, self.setting.entries()?),
+            None => source.usual_target(&class)?,
+        };
+        let curve = match hypothesis {
+            Hypothesis::Threshold(at) => {
+                Curve::of(&Thresholds::new(law)?, &at, &self.radii(0.0), |_| None)?
             }
-            Class::Intervals => {
-                let class = Intervals::new(law)?;
-                target = self.setting.numbers(vec![-0.1, 0.1])?;
-                curve = Curve::of(&class, &[target[0], target[1]], &self.radii(0.0), |_| None)?;
+            Hypothesis::Interval(ends) => {
+                Curve::of(&Intervals::new(law)?, &ends, &self.radii(0.0), |_| None)?
             }
-            _ => {
-                let dim = source.written_dim();
-                let mut axes = (0..dim).map(|axis| unit_vector(dim, [axis]));
-                let first = axes.find(|axis| source.separator(axis).is_ok());
-                target = self.setting.numbers(first.unwrap_or_default())?;
-                let class = Halfspaces::new(law, Seed::new(session.seed), goal);
-                curve = self.of_halfspaces(class, law, source.separator(&target)?)?;
+            Hypothesis::Halfspace(w) => {
+                self.of_halfspaces(Halfspaces::new(law, Seed::new(session.seed), goal), law, w)?
             }
-        }
+            Hypothesis::Index(_) => return Err("a law has no finite class".into()),
+        };
         drop(spinner);
         plot.draw(|| Ok(curve.figures(&format!("{name}s, {}", wording::law(law)))))?;
         let (heading, shown) = (source.heading(), wording::witness(&json!(target), 6));
@@ -192,6 +187,7 @@ impl Capacity {
         plot.draw(|| Ok(curve.figures(&format!("{file}, target {name}"))))?;
         let text = format!("{} hypotheses, target {name:?}\n", class.size()) + &curve.text();
         let settings = self.settings(file, json!(name), &curve);
+        let settings = self.setting.shape.reading.table_settings(settings);
         session.report("capacity", settings, &curve, &text)
     }
 

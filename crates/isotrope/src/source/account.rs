@@ -78,6 +78,15 @@ impl Source {
                 ));
             }
         }
+        if self.target_leaves_hull {
+            let effect = match self.reading.raw {
+                true => "w·x is used as given, and on the hull that may be a halfspace with a bias",
+                false => {
+                    "w·(x − mean) is used as given, and its part normal to the hull is zero there"
+                }
+            };
+            remarks.push(format!("The target w leaves the affine hull: {effect}"));
+        }
         remarks.extend(self.law.chains().into_iter().flat_map(chain_remarks));
         remarks.extend(self.resolution().as_ref().map(Resolution::remark));
         if !self.law.assumptions().are_met() {
@@ -108,6 +117,7 @@ impl Source {
             "assumptions_met": self.law.assumptions().are_met(),
             "whitened": self.file.is_some() && !self.reading.raw,
             "own_dim": self.file.as_ref().map_or(self.law.dim(), |file| file.own_dim),
+            "target_leaves_hull": self.target_leaves_hull,
             "chains": self.law.chains(),
             "resolution": self.resolution(),
             "dropped": { "constant": self.dropped(Dropped::Constant), "collinear": self.dropped(Dropped::Collinear) },

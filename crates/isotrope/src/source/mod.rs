@@ -1,16 +1,18 @@
 //! What `--dist` names: a built-in law, or a file.
 
 mod account;
+mod coordinates;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use clap::Args;
 use isotrope_formats::{
-    FileError, has_ending, is_data_file, read_density, read_features, read_polytope, unknown_format,
+    FileError, Polytope, has_ending, is_data_file, read_density, read_features, read_polytope,
+    unknown_format,
 };
 use isotrope_numerics::Seed;
-use isotrope_sampling::{Law, Prepared, catalogue};
+use isotrope_sampling::{DensityParts, Law, Prepared, catalogue};
 
 use crate::reading::Reading;
 use crate::{Error, Session};
@@ -39,6 +41,8 @@ pub(crate) struct Source {
     file: Option<Prepared>,
     /// The names of a data set's columns.
     columns: Vec<String>,
+    /// Whether the user's target has a component normal to the law's affine hull.
+    target_leaves_hull: bool,
     reading: Reading,
 }
 
@@ -50,6 +54,7 @@ impl Shape {
                 law: catalogue::build(dist, self.dim.unwrap_or(usual_dim))?,
                 file: None,
                 columns: Vec::new(),
+                target_leaves_hull: false,
                 reading: self.reading.clone(),
             }),
         }
@@ -75,7 +80,15 @@ impl Source {
         let file = if has_ending(path, &["json"]) {
             Prepared::density(dist, &read_density(path)?, raw, seed)
         } else if has_ending(path, &["ine", "ext"]) {
-            Prepared::density(dist, &read_polytope(path)?, raw, seed)
+            let Polytope { walls, shortened } = read_polytope(path)?;
+            let pieces = Vec::new();
+            Prepared::shortened_density(
+                dist,
+                &DensityParts { pieces, walls },
+                &shortened,
+                raw,
+                seed,
+            )
         } else if is_data_file(path) {
             let data = read_features(path, &reading.options())?;
             columns = data.columns;
@@ -93,25 +106,8 @@ impl Source {
             law: file.law.clone(),
             file: Some(file),
             columns,
+            target_leaves_hull: false,
             reading: reading.clone(),
         }))
-    }
-
-    /// The number of entries of a target.
-    pub fn written_dim(&self) -> usize {
-        let file = self.file.as_ref();
-        file.map_or(self.law.dim(), Prepared::written_dim)
-    }
-
-    /// The separator of the law for `w` in a file's own coordinates.
-    pub fn separator(&self, w: &[f64]) -> Result<Vec<f64>, Error> {
-        let (name, file) = (self.law.name(), self.file.as_ref());
-        let separator = file.map_or(w.to_vec(), |file| file.separator(w));
-        let is_zero = |w: &[f64]| w.iter().all(|&entry| entry == 0.0);
-        if is_zero(&separator) && !is_zero(w) {
-            let fault = format!("the target is constant on {name}, so it separates nothing");
-            return Err(format!("{fault}; give another --target").into());
-        }
-        Ok(separator)
     }
 }
