@@ -14,7 +14,7 @@ pub const C: f64 = 8.4;
 /// cap(r) has a limit as r → 0, which is at most `LIMIT`·√(d − 1).
 pub const LIMIT: f64 = 2.0 * K;
 
-/// The greatest ratio of the root mean square of a log-concave variable to its mean modulus.
+/// A bound on the ratio of the root mean square of a log-concave variable to its mean modulus.
 const K: f64 = 1.583;
 /// The bound on the integral of χ(s)/s².
 const CHI_INTEGRAL: f64 = 1.2;
@@ -26,7 +26,7 @@ const LARGE_REGION: f64 = 0.31;
 const HALVES: f64 = 13.11;
 
 /// The least proved upper bound on cap(`radius`) in dimension `dim`. It is infinite unless both are
-/// positive, since nothing is proved then.
+/// positive and finite.
 ///
 /// ```
 /// use isotrope_proofs::theorem_4::capacity;
@@ -61,8 +61,8 @@ pub fn capacity_at_zero(dim: usize) -> f64 {
     }
 }
 
-/// The bound of the lectures' own proof, (2/c)·√d·ln(e/r) + 1, with the proved c. It is always above
-/// [`capacity`]. A radius above 1 counts as 1, and the bound is infinite unless the radius is positive.
+/// The bound of the lectures' own proof, (2/c)·√d·ln(e/r) + 1, with the proved c. It is never below
+/// [`capacity`]. A radius above 1 counts as 1, and the bound is infinite wherever that one is.
 ///
 /// ```
 /// use isotrope_proofs::theorem_4::with_logarithm;
@@ -72,8 +72,10 @@ pub fn capacity_at_zero(dim: usize) -> f64 {
 pub fn with_logarithm(dim: usize, radius: f64) -> f64 {
     let logarithm = 1.0 - real(radius).min(1.0).ln();
     let bound = 2.0 / real(lemma_3::C) * real(dim as f64).sqrt() * logarithm + 1.0;
-    // `f64::min` passes over a bound that is undefined.
-    bound.upper().min(f64::INFINITY)
+    if dim == 0 || bound.is_undefined() {
+        return f64::INFINITY;
+    }
+    bound.upper()
 }
 
 /// B(t), the bound on the mass of a small region divided by t.
@@ -204,6 +206,22 @@ mod tests {
         }
     }
 
+    /// The bound for a small region has its pole at e⁻², and must not be used beyond it.
+    #[test]
+    fn the_bound_is_the_reciprocal_of_the_radius_from_the_pole_on() {
+        let pole = (-2.0_f64).exp();
+        let near_pole = [0.999 * pole, pole.next_down(), pole, pole.next_up()];
+        for dim in [3, 100, usize::MAX] {
+            for r in near_pole.into_iter().chain([0.5, 1.0, 7.0]) {
+                assert!(
+                    (1.0..1.0 + 1e-12).contains(&(r * capacity(dim, r))),
+                    "{dim}, {r}"
+                );
+            }
+        }
+        assert_eq!([1, 2].map(|dim| capacity(dim, pole)), [0.0, 2.0]);
+    }
+
     #[test]
     fn the_bound_has_its_limits_and_is_infinite_where_nothing_is_proved() {
         for r in [1e-12, 1e-300] {
@@ -212,9 +230,10 @@ mod tests {
         assert_eq!([1, 2].map(capacity_at_zero), [0.0, 2.0]);
         assert!((31.66..31.660_001).contains(&capacity_at_zero(101)));
         assert!((1.0..1.000_001).contains(&capacity(1, 1.0)));
-        for (dim, r) in [(0, 0.1), (3, 0.0), (3, -0.1), (3, f64::NAN)] {
+        let radii = [0.0, -0.1, f64::NAN, f64::INFINITY];
+        for (dim, r) in radii.map(|r| (3, r)).into_iter().chain([(0, 0.1)]) {
             assert_eq!(capacity(dim, r), f64::INFINITY);
-            assert!(dim == 0 || with_logarithm(dim, r) == f64::INFINITY);
+            assert_eq!(with_logarithm(dim, r), f64::INFINITY);
         }
     }
 }

@@ -68,7 +68,7 @@ fn variance_of_two_exponentials(factor: f64) -> Check {
         let p = (z - 1.0).exp() / (1.0 + z);
         factor * p.powi(3) * (1.0 - p) - (1.0 + z * z)
     });
-    let statement = format!("1 + ζ² ≤ {factor}·P(ζ)³(1 − P(ζ)) for ζ in [0, 1/3]");
+    let statement = format!("1 + ζ² ≤ {factor}·P_ζ³(1 − P_ζ) for ζ in [0, 1/3]");
     Check::new("F3.2", statement, outcome)
 }
 
