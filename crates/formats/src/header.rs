@@ -33,6 +33,7 @@ pub(crate) fn is_header(first: &Row, below: &[Row], asked: &[&String]) -> Option
     let heads_numbers = names.iter().any(|&at| is_numeric(below, at));
     // pandas calls columns 0, 1, 2, … if they have no names, and the row names before them nothing.
     let counts = (numbers.iter().zip(0..)).all(|(&at, n)| first.cell(at).parse() == Ok(n));
+    let is_single = names.is_empty() && numbers == [first.cells.len() - 1];
     if has_category && !first.filled().all(is_name) {
         Some(false)
     } else if names.iter().any(|&at| is_asked(at) && !recurs(at)) {
@@ -44,7 +45,7 @@ pub(crate) fn is_header(first: &Row, below: &[Row], asked: &[&String]) -> Option
                 count => heads_numbers && !(count == 1 && has_category),
             },
         )
-    } else if counts && (numbers.len() > 1 || names.is_empty()) {
+    } else if counts && (numbers.len() > 1 || is_single) {
         let has_index = first.cell(0).is_empty() && below.len() > 2 && counts_rows(below, 0);
         let heads_fractions = numbers.iter().any(|&at| holds_fractions(below, at));
         (has_index || numbers.len() > 3 && heads_fractions).then_some(true)
@@ -65,13 +66,14 @@ fn could_be_names(first: &Row, below: &[Row], columns: &[usize]) -> bool {
     }
     let is_whole = !columns.iter().any(|&at| is_fraction(first.cell(at)));
     let is_ordered = own.len() > 1 && (own == sorted || own.iter().eq(sorted.iter().rev()));
+    let least = if own.len() > 1 { 2 } else { APART_ROWS };
     let stands_out = |&&at: &&usize| {
         let others = || below.iter().map(|row| row.value(at));
         let low = others().fold(f64::INFINITY, f64::min);
         let high = others().fold(f64::NEG_INFINITY, f64::max);
         let gap = (low - first.value(at)).max(first.value(at) - high);
         let is_apart = below.len() >= APART_ROWS && gap > APART_RANGES * (high - low);
-        let is_unlike = below.len() > 1 && holds_fractions(below, at);
+        let is_unlike = below.len() >= least && holds_fractions(below, at);
         is_whole && is_unlike || (is_whole || is_ordered) && is_apart
     };
     let series = below.iter().filter(|row| is_series(&values(row)));

@@ -99,7 +99,7 @@ impl Head {
         let is_quoted = first.is_some_and(|text| text.starts_with(b"\""));
         let is_counted = counts_rows(&self.rows, 0) || counts_rows(&self.rows, 1);
         let is_words = !self.rows.iter().any(|row| is_number(row.cell(0)));
-        let is_plain = width > 1 && (is_counted || is_words);
+        let is_plain = width > 1 && self.rows[0].line == self.line + 1 && (is_counted || is_words);
         let fits = self.rows.iter().filter(|row| row.cells.len() == width + 1);
         let is_longer = 2 * fits.clone().count() > self.rows.len();
         let is_padded = fits.clone().all(|row| row.cell(width).is_empty());

@@ -122,8 +122,14 @@ fn plain_numbers_need_no_flag() {
         let read = data("a.csv", text, &options("", &[])).expect(text);
         assert_eq!(read.lines[0], 1);
     }
-    let read = data("a.csv", "0,1,ham\n5,3,spam\n2,2,ham\n", &options("3", &[]));
-    assert_eq!(read.unwrap().rows(), 3);
+    for (text, label) in [
+        ("0,1,ham\n5,3,spam\n2,2,ham\n", "3"),
+        ("0,?\n1,1\n0,0\n", "2"),
+        ("8,\n7.4,u\n1.4,v\n", "2"),
+    ] {
+        let read = data("a.csv", text, &options(label, &[]));
+        assert_eq!(read.expect(text).rows(), 3);
+    }
 }
 
 #[test]

@@ -18,6 +18,13 @@ fn text_in_a_cell_does_not_sway_the_delimiter() {
         assert_eq!(read.values, [1.0, 2.0, 3.0]);
         assert_eq!(read.lines[1], 2 + note.lines().count() as u64);
     }
+    for text in [
+        "r,1,u,Jan 5 2024 7\ns,2,v,Jan 6 2024 8\n",
+        "r\t1\tu\tMay 5 2024 7\ns\t2\t\tMay 5 2024 7\n",
+    ] {
+        let read = data("a.txt", text, &options("3", &["1", "4"])).expect(text);
+        assert_eq!(read.values, [1.0, 2.0]);
+    }
 }
 
 #[test]
@@ -67,6 +74,7 @@ fn a_feature_is_not_taken_for_row_names() {
     for (text, message) in [
         ("a,b\n1.5,2,3\n2.5,4,5\n", "line 2 has 3 cells"),
         ("a,b\n70,2,3\n41,4,5\n", "line 2 has 3 cells"),
+        ("My data\n\n1 7 3\n2 4 5\n", "line 3 has 3 cells"),
         (",a\n1.5,2\n2.5,4\n", "column 1 has no name"),
         (",a\n1,2\n1,4\n", "column 1 has no name"),
     ] {
