@@ -191,6 +191,7 @@ fn a_class_has_the_rules_and_flags_of_any_table() {
     assert!(refusal(&line).contains(QUESTION));
     let found = json(&format!("{line} --no-header"), 0);
     assert_eq!(found["capacity"][0]["radius"], 0.25);
+    assert_eq!(found["settings"]["header"], false);
 }
 
 #[test]
