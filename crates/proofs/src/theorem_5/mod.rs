@@ -32,8 +32,8 @@ pub fn c2(c1: f64) -> f64 {
     if c1.is_nan() || c1 <= 0.0 {
         return f64::INFINITY;
     }
-    // R does not increase, so a c₁ above 1 may be replaced by 1.
-    let c1 = real(c1.min(1.0));
+    // A c₁ above 1 may be replaced by 1. Widening the least double would reach 0, which has no logarithm.
+    let c1 = Interval::exactly(c1.min(1.0));
     let logarithm = (-c1.ln()).max(LEAST_MARGIN).upper();
     let hundredths = (1..).map(|hundredths| f64::from(hundredths) / 100.0);
     hundredths
@@ -106,6 +106,7 @@ mod tests {
         }
         assert_eq!(LISTED.map(|(c1, _)| (c1, c2(c1))), LISTED);
         assert_eq!(c2(f64::INFINITY), c2(1.0));
+        assert!((c2(5e-324) - 1074.0 * 2.0_f64.ln()).abs() < 1e-9);
         assert_eq!([0.0, -1.0, f64::NAN].map(c2), [f64::INFINITY; 3]);
     }
 }

@@ -38,7 +38,7 @@ const LEAST_SIDE: f64 = 0.0916;
 /// f₀, a lower bound on the density at the origin.
 const CENTRAL_DENSITY: f64 = 0.0585;
 
-/// The power j, the start a₀ and the factor τ of a bound T(a) ≤ τ·Mⱼ/aʲ for all a ≥ a₀.
+/// The power j, the start a₀ and the factor τ of a bound T(a) ≤ τ·Mⱼ/aʲ for all a > a₀.
 type Row = (Power, f64, f64);
 
 /// The first row is Markov's inequality, and needs no check.
