@@ -315,3 +315,37 @@ fn an_empty_or_unbounded_body_is_called_so_in_any_writing() {
         verdict(fault, &parts)
     });
 }
+
+#[test]
+fn a_wall_with_a_tiny_weight_in_a_certificate_is_not_taken_for_an_equation() {
+    // The unit cube, between x = 1/2 and a plane that leans from it by less than rounding shows.
+    // However those two are taken, y runs from 0 to 1.
+    check(200, |seed| {
+        let dice = &mut Dice::new(seed);
+        let lean = 10.0_f64.powf(-15.0 - 5.0 * dice.0.uniform());
+        let wall = |normal: [f64; 3], bound| Wall {
+            normal: normal.to_vec(),
+            bound,
+        };
+        let mut parts = DensityParts::default();
+        parts.walls = vec![wall([1.0, -lean, 0.0], 0.5), wall([-1.0, 0.0, 0.0], -0.5)];
+        for normal in [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] {
+            parts
+                .walls
+                .extend([wall(normal, 1.0), wall(normal.map(|x| -x), 0.0)]);
+        }
+        if dice.below(2) == 0 {
+            // The floor of y is y ≥ z/2 instead, which stays a wall at y = 1.
+            parts.walls[5] = wall([0.0, -1.0, 0.5], 0.0);
+        }
+        dice.shuffle(&mut parts.walls);
+        let fault = match prepare(&parts, true) {
+            Ok(body) => body
+                .constant_coordinates()
+                .find(|&axis| axis > 0)
+                .map(|axis| format!("{axis} is constant")),
+            Err(error) => (!is_too_thin(&error)).then(|| error.to_string()),
+        };
+        verdict(fault, &parts)
+    });
+}

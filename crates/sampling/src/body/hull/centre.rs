@@ -4,12 +4,8 @@ use isotrope_numerics::linalg;
 use nalgebra::{DMatrix, DVector};
 
 use super::barrier::{Barrier, MAX_STEPS, THINNEST};
-use super::row::{Row, combination};
+use super::row::{CLEARANCE, Row, combination};
 use crate::body::polyhedron::Polyhedron;
-
-/// At the centre every slack must be this many times its error, so that rounding moves no wall by
-/// more than 1% of its distance.
-const CLEARANCE: f64 = 100.0;
 
 /// A body in coordinates z, where x = `point` + `frame`·z and the Dikin ellipsoid is the unit ball.
 pub(super) struct Centre {

@@ -9,12 +9,15 @@ use nalgebra::{DMatrix, DVector};
 
 use super::barrier::{Barrier, MAX_STEPS, Step, THINNEST, extents};
 use super::equations::{Equations, Suspect};
-use super::row::{Extents, Row};
+use super::row::{CLEARANCE, Extents, Row};
 
 /// The growth of a slack at which a certificate is first tried, and the growth from each try to the
 /// next. Only speed depends on them.
 const FIRST_TRY: f64 = 1e4;
 const NEXT_TRY: f64 = 100.0;
+/// Up to this many times an equation's own error, its room is that of any pair of opposite walls,
+/// and a near copy of one of them is no cause for doubt.
+const USUAL_ROOM: f64 = 10.0;
 
 /// The (τ, x) where the equations hold, and none of the first `constraints` rows is negative.
 pub(super) struct Cone<'a> {
@@ -111,8 +114,10 @@ impl<'a> Cone<'a> {
             let extents = now.since(if is_centred { &now } else { &earlier });
             let certified = self.certify(self.suspects(&live, &barrier, &step), &extents, is_last);
             if !certified.is_empty() {
-                self.reduce(&extents);
-                return Found::Equations(certified);
+                return match self.reduce(&extents) {
+                    Ok(()) => Found::Equations(certified),
+                    Err(row) => Found::Neither(Some(row)),
+                };
             } else if is_centred {
                 break;
             }
@@ -152,18 +157,32 @@ impl<'a> Cone<'a> {
     }
 
     /// Writes the rows on the coordinates that are still free.
-    fn reduce(&mut self, extents: &Extents) {
-        let free = self.equations.free();
+    ///
+    /// A row with a tiny weight in a certificate may have room enough to matter: 1/2 ≤ x ≤ 1/2 + 1e-17·y
+    /// would make an equation of y ≤ 1. Then the wall y ≥ 0 is within that room, and is the error.
+    fn reduce(&mut self, extents: &Extents) -> Result<(), usize> {
+        let (free, loosened) = (self.equations.free(), self.equations.loosened());
         let reduced = |row: &Row| self.equations.express(row).select(&free);
-        for (row, written) in self.rows.iter_mut().zip(self.written) {
+        for (index, (row, written)) in self.rows.iter_mut().zip(self.written).enumerate() {
             // A row that only cancellation parts from the equations would cut the body at random.
-            let is_spent = row.is_zero() || reduced(&written.after_cancellation(extents)).is_zero();
-            *row = if is_spent {
-                Row::zero(free.len())
-            } else {
-                reduced(written)
-            };
+            if row.is_zero() || reduced(&written.after_cancellation(extents)).is_zero() {
+                *row = Row::zero(free.len());
+                continue;
+            }
+            let parts = self.equations.express(written);
+            *row = parts.select(&free);
+            let errors = loosened.express(written).select(&free).errors;
+            if index < self.constraints && free.first() == Some(&0) && row.is_constant() {
+                // Room is never negative, so it cannot harm a wall that rises with every equation.
+                let is_loose = errors[0] > USUAL_ROOM * row.errors[0]
+                    && parts.values.iter().any(|&part| part < 0.0);
+                if is_loose && row.values[0].abs() < CLEARANCE * errors[0] {
+                    return Err(index);
+                }
+            }
+            row.errors = errors;
         }
+        Ok(())
     }
 }
 

@@ -3,14 +3,11 @@
 use isotrope_numerics::simd;
 use nalgebra::{DMatrix, DVector};
 
-use super::row::{Row, combination};
+use super::row::{CLEARANCE, Row, combination};
 
-/// A pivot must be this many times its error. A row that is neither that far from the span of the
-/// others nor within its error of it is left undecided.
-const CLEARANCE: f64 = 100.0;
 /// Rows are taken in passes, by the share of them that is new, so that a row that nearly repeats
 /// others is a pivot only if no better one is. Only accuracy depends on these.
-const PASSES: [f64; 4] = [1e-2, 1e-5, 1e-9, 0.0];
+const PASSES: [f64; 5] = [0.2, 1e-2, 1e-5, 1e-9, 0.0];
 
 /// Each round of iterative refinement gains two digits at the least clearance, and usually 16.
 const MAX_REFINEMENTS: usize = 8;
@@ -31,6 +28,8 @@ struct Equation {
     row: Row,
     /// Row `column` of E⁻¹.
     inverse: Vec<f64>,
+    /// The room that its certificate leaves it, as an error of each entry.
+    room: Vec<f64>,
 }
 
 /// What became of a row that was offered to [`Equations::extend`].
@@ -39,6 +38,7 @@ enum Fate {
     Pivot(usize),
     /// It is this combination of the equations, to within rounding.
     Dependent(Row),
+    /// It is neither clear of their span nor within its error of it.
     Undecided,
 }
 
@@ -172,6 +172,7 @@ impl Equations {
         self.solved.push(Equation {
             column,
             row: row.clone(),
+            room: vec![0.0; self.width],
             inverse: Row::unit(self.width, column).values,
         });
         for Equation { inverse, .. } in &mut self.solved {
@@ -188,17 +189,51 @@ impl Equations {
     /// checked by itself, in every column, to be a combination of the independent ones. So no row
     /// can hide within the rounding of others that it has nothing to do with.
     pub fn certify(&mut self, suspects: &[Suspect], extents: &DVector<f64>) -> Vec<usize> {
-        let (mut certified, mut tried) = (Vec::from_iter(suspects), usize::MAX);
-        let mut extended = self.clone();
+        let mut tried = Vec::from_iter(suspects);
         // Suspects that were dropped may have blurred the others, so the last check is without them.
-        while certified.len() < tried {
-            (extended, tried) = (self.clone(), certified.len());
-            let rows = Vec::from_iter(certified.iter().map(|suspect| &suspect.row));
-            certified = with_positive_weights(&certified, &extended.extend(&rows, extents));
+        loop {
+            let mut extended = self.clone();
+            let fates = extended.extend(&Vec::from_iter(tried.iter().map(|one| &one.row)), extents);
+            let certified = with_positive_weights(&tried, &fates);
+            if certified.len() < tried.len() {
+                tried = certified;
+            } else if extended.solved.len() == self.solved.len() {
+                return Vec::new();
+            } else {
+                extended.measure_room(self.solved.len(), &tried, &fates);
+                *self = extended;
+                return tried.iter().map(|suspect| suspect.index).collect();
+            }
         }
-        let count = std::mem::replace(self, extended).solved.len();
-        let indices = certified.iter().map(|suspect| suspect.index);
-        indices.filter(|_| self.solved.len() > count).collect()
+    }
+
+    /// A certificate Σ yᵢ·rowᵢ = 0 holds only to within some error, which leaves row i that error
+    /// over yᵢ. Sets this for each equation from number `first` on.
+    fn measure_room(&mut self, first: usize, suspects: &[&Suspect], fates: &[Fate]) {
+        let free = self.free();
+        for own in &mut self.solved[first..] {
+            let (mut weight, mut squares) = (0.0, vec![0.0; self.width]);
+            for (suspect, fate) in suspects.iter().zip(fates) {
+                if let Fate::Dependent(parts) = fate
+                    && parts.values[own.column] != 0.0
+                {
+                    weight -= suspect.weight * parts.values[own.column];
+                    add(&mut squares, suspect.weight, &parts.errors, |x| x * x);
+                }
+            }
+            for &column in &free {
+                own.room[column] = squares[column].sqrt() / weight;
+            }
+        }
+    }
+
+    /// The same equations, with the room that their certificates leave them among their errors.
+    pub fn loosened(&self) -> Self {
+        let mut loose = self.clone();
+        for Equation { row, room, .. } in &mut loose.solved {
+            simd::update(&mut row.errors, room, f64::max);
+        }
+        loose
     }
 }
 

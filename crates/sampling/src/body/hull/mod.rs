@@ -38,9 +38,8 @@ impl Hull {
         let rows = Rows::new(parts, dim, shortened);
         let (cone, inside) = rows.relative_interior()?;
         // A wall that is constant on the hull is positive there, or zero.
-        let is_needed = |&index: &usize| {
-            index >= rows.constraints || cone.rows[index].values[1..].iter().any(|&x| x != 0.0)
-        };
+        let is_needed =
+            |&index: &usize| index >= rows.constraints || !cone.rows[index].is_constant();
         let needed = Vec::from_iter((0..cone.rows.len()).filter(is_needed));
         let reduced = Vec::from_iter(needed.iter().map(|&index| &cone.rows[index]));
         let walls = needed.partition_point(|&index| index < rows.constraints);

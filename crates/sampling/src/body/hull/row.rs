@@ -17,6 +17,10 @@ const EXACT: f64 = 1e-28;
 /// this many times its own.
 const MAX_CANCELLATION: f64 = 1e5;
 
+/// A pivot, or a slack at the centre, must be this many times its error. Rounding then moves no wall
+/// by more than 1% of its distance.
+pub(super) const CLEARANCE: f64 = 100.0;
+
 /// The linear function (τ, x) ↦ values·(τ, x). At τ = 1 it is the slack of a wall or a piece.
 #[derive(Clone)]
 pub(super) struct Row {
@@ -67,6 +71,11 @@ impl Row {
 
     pub fn is_zero(&self) -> bool {
         self.values.iter().all(|&value| value == 0.0)
+    }
+
+    /// Whether it is a multiple of τ.
+    pub fn is_constant(&self) -> bool {
+        self.values[1..].iter().all(|&value| value == 0.0)
     }
 
     /// The same row, where each entry may be what is left of terms that cancelled. Those were no
