@@ -327,8 +327,11 @@ fn a_wall_with_a_tiny_weight_in_a_certificate_is_not_taken_for_an_equation() {
             normal: normal.to_vec(),
             bound,
         };
-        let mut parts = DensityParts::default();
-        parts.walls = vec![wall([1.0, -lean, 0.0], 0.5), wall([-1.0, 0.0, 0.0], -0.5)];
+        let walls = vec![wall([1.0, -lean, 0.0], 0.5), wall([-1.0, 0.0, 0.0], -0.5)];
+        let mut parts = DensityParts {
+            walls,
+            pieces: vec![],
+        };
         for normal in [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] {
             parts
                 .walls

@@ -13,7 +13,7 @@ const ROUNDING: f64 = 1e-14;
 impl Source {
     /// The number of entries of a normal vector.
     pub fn written_dim(&self) -> usize {
-        let file = self.file.as_ref();
+        let file = self.file.as_deref();
         file.map_or(self.law.dim(), Prepared::written_dim)
     }
 

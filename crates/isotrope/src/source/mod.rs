@@ -38,7 +38,7 @@ pub(crate) struct Shape {
 /// One law, as the user asked for it.
 pub(crate) struct Source {
     pub law: Arc<dyn Law>,
-    file: Option<Prepared>,
+    file: Option<Box<Prepared>>,
     /// The names of a data set's columns.
     columns: Vec<String>,
     /// Whether the user's target has a component normal to the law's affine hull.
@@ -104,7 +104,7 @@ impl Source {
         }
         Ok(Some(Self {
             law: file.law.clone(),
-            file: Some(file),
+            file: Some(Box::new(file)),
             columns,
             target_leaves_hull: false,
             reading: reading.clone(),
