@@ -5,11 +5,15 @@ use isotrope_numerics::{Rows, simd};
 use super::VersionSpace;
 use super::frame::Frame;
 use super::projection::{Conflict, Projection};
-use crate::vector::{across, direction, norm, ray, scaled, unit};
+use crate::vector::{across, add_multiple, direction, norm, ray, scaled, unit};
 use crate::{Hypothesis, Screen};
 
 /// In the frame, a unit vector this near to the cone of the rays counts as lying in it.
 const NEGLIGIBLE: f64 = 1e-9;
+
+/// A projection onto a cone of margin m is off by an angle of up to 1e-14/m. Below this margin that
+/// would be a visible share of the cone, so the validity of [`Cone::farthest`] depends on it.
+const THIN: f64 = 1e-5;
 
 /// The halfspaces consistent with some labels.
 ///
@@ -100,12 +104,30 @@ impl Cone {
     /// it is an extreme ray.
     pub fn farthest(&mut self, from: &[f64], sides: &[f64]) -> Vec<f64> {
         self.renew_stale_frame();
+        if self.margin() < THIN {
+            return self.farthest_when_widened(from, sides);
+        }
         let found = sides
             .chunks(from.len().max(1))
             .map(|side| self.climb(from, side));
         found
             .min_by(|a, b| simd::dot(a, from).total_cmp(&simd::dot(b, from)))
             .unwrap_or_else(|| self.centre())
+    }
+
+    /// Stretching the rays along the centre widens the cone, and keeps its extreme rays extreme.
+    fn farthest_when_widened(&mut self, from: &[f64], sides: &[f64]) -> Vec<f64> {
+        let (centre, zoom) = (self.centre(), 10.0 * THIN / self.margin());
+        let stretched = |x: &[f64], factor: f64| {
+            let mut stretched = across(x, &centre);
+            add_multiple(&mut stretched, factor * simd::dot(x, &centre), &centre);
+            direction(&stretched)
+        };
+        let mut wide = Self::new(centre.len());
+        for ray in self.rays.iter() {
+            wide.restrict(&stretched(ray, zoom), true);
+        }
+        stretched(&wide.farthest(&stretched(from, zoom.recip()), sides), zoom)
     }
 
     fn climb(&mut self, from: &[f64], towards: &[f64]) -> Vec<f64> {
@@ -214,5 +236,30 @@ impl VersionSpace for Cone {
 
     fn hypothesis(&mut self) -> Hypothesis {
         Hypothesis::Halfspace(self.centre())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The cone |y| ≤ x·width, |z| ≤ 3x·width, turned off the axes. Its corners are √10·width from x.
+    #[test]
+    fn the_farthest_ray_of_a_thin_cone_is_its_corner() {
+        let [x, y, z] =
+            [[2.0, 3.0, 6.0], [3.0, -6.0, 2.0], [6.0, 2.0, -3.0]].map(|axis| direction(&axis));
+        for width in [1e-3, 1e-6, 1e-9, 1e-11] {
+            let mut cone = Cone::new(3);
+            for (side, reach) in [(&y, 1.0), (&y, -1.0), (&z, 3.0), (&z, -3.0)] {
+                let mut point = side.clone();
+                add_multiple(&mut point, reach * width, &x);
+                cone.restrict(&point, reach > 0.0);
+            }
+            let distance = norm(&across(&cone.farthest(&x, &[0.3, 0.9, -0.2]), &x));
+            assert!(
+                (distance / width / 10.0_f64.sqrt() - 1.0).abs() < 1e-3,
+                "{width}: {distance}"
+            );
+        }
     }
 }
