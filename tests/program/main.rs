@@ -1,5 +1,6 @@
 //! End-to-end tests of the `isotrope` program.
 
+mod answers;
 mod bad_input;
 mod bodies;
 mod files;

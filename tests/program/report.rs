@@ -62,9 +62,11 @@ fn the_page_stands_alone_and_its_figures_have_the_known_values() {
         );
     }
     assert!(page.contains("<math") && page.contains(&format!("isotrope {line}")));
-    assert!(report["summary.md"].contains("| c₂ at c₁ = 0.01, of Theorem 5 | ≤ 6.7e6 | ≥ 2.10307"));
     assert!(
-        page.contains(">cap/√d ≤ 3<") && page.contains("A sampled value is the extreme of many")
+        report["summary.md"].contains("| c₂ at c₁ = 0.05, of Theorem 5 | ≤ 2.78 | ≥ 1.674893 |")
+    );
+    assert!(
+        page.contains(">cap/√d ≤ 3<") && page.contains("Of a sampled value, the bound to quote")
     );
 
     let near = |a: f64, b: f64| (a - b).abs() < 1e-5;

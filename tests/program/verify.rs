@@ -30,8 +30,12 @@ fn each_check_is_labelled_for_what_it_is(checks: &[Value]) {
     for check in checks {
         let shown = format!("{} {}", check["statement"], check["tightest"]["at"]);
         assert!(!shown.contains('δ') || shown.contains("δ = "), "{shown}");
-        let delta = check["witness"]["delta"].as_f64();
-        assert!(delta.is_none_or(|delta| delta <= 0.2 && shown.contains(&format!("δ = {delta}"))));
+        if let Some(delta) = check["witness"]["delta"].as_f64() {
+            assert!(
+                delta <= 0.2 && shown.contains(&format!("δ = {delta:?}")),
+                "{shown}"
+            );
+        }
     }
 }
 

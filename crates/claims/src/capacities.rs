@@ -7,7 +7,10 @@ use serde_json::json;
 use crate::check::Measured;
 use crate::plan::{Context, Outcome};
 use crate::wording::short;
-use crate::{Case, Form, Requirement};
+use crate::{Case, Form, Kind, Requirement};
+
+/// A user's constant that intervals this narrow cannot decide stays inconclusive. Only time depends on it.
+const USERS_RESOLUTION: f64 = 0.02;
 
 /// Where capacity is measured, and how.
 pub(crate) struct Curve {
@@ -58,7 +61,11 @@ impl Curve {
             };
             demands.iter().map(check).collect()
         };
-        let goal = context.until_decided(self.precision, &judge)?;
+        let is_users = demands.iter().any(|demand| demand.0.kind == Kind::User);
+        let is_narrow = |capacity: &Estimate| capacity.relative_error() <= USERS_RESOLUTION;
+        let goal = context.goal(self.precision)?.until(|curve| {
+            Measured::all_decided(&judge(curve)) || (is_users && curve.iter().all(is_narrow))
+        });
         let estimate = context.settings.estimators.capacity;
         Ok(judge(&estimate(
             law,

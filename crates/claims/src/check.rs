@@ -1,8 +1,11 @@
 //! A check: one form of a claim, on one law, over its cases.
 
+use isotrope_numerics::{Estimate, Method};
+use isotrope_sampling::Law;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::constants::Probe;
 use crate::{Case, Verdict};
 
 /// Where a check's constant comes from.
@@ -23,6 +26,30 @@ pub enum Kind {
     Erratum,
 }
 
+/// What a verdict rests on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    /// One of the proofs of [`isotrope_proofs`], which no measurement of the run contradicts.
+    Proof,
+    /// A closed form, an enumeration or quadrature.
+    Exact,
+    /// A confidence interval.
+    Sampling,
+    /// A search that found no counterexample.
+    Search,
+}
+
+impl Basis {
+    /// That of a verdict which one measurement decides.
+    pub(crate) fn of(estimate: &Estimate) -> Self {
+        match estimate.method {
+            Method::MonteCarlo => Self::Sampling,
+            Method::ClosedForm | Method::Quadrature => Self::Exact,
+        }
+    }
+}
+
 /// A statement in a form that can fail, with its constants fixed before the run.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Form {
@@ -39,6 +66,9 @@ pub struct Form {
     pub searched: bool,
     /// Whether the form itself is a conjecture: nothing proves it for all laws.
     pub conjectured: bool,
+    /// Whether one of the project's proofs covers it, on the law at hand.
+    #[serde(skip)]
+    pub(crate) has_proof: bool,
 }
 
 impl Form {
@@ -50,6 +80,7 @@ impl Form {
             vacuous: false,
             searched: false,
             conjectured: false,
+            has_proof: false,
         }
     }
 
@@ -96,9 +127,26 @@ impl Form {
         self
     }
 
+    /// For a form that a proof covers on every law that meets the assumptions. On any other, it stays searched.
+    pub(crate) fn proved_on(mut self, law: &dyn Law) -> Self {
+        self.has_proof = law.assumptions().are_met();
+        self.searched = !self.has_proof;
+        self
+    }
+
+    /// A user asks whether a constant serves, which a proof answers. The claim's own forms test the
+    /// proof, so they are measured too.
+    pub(crate) fn is_proof_alone(&self) -> bool {
+        self.has_proof && self.kind == Kind::User
+    }
+
     pub(crate) fn measured(&self, cases: impl IntoIterator<Item = Case>) -> Measured {
         let (form, cases) = (self.clone(), cases.into_iter().collect());
-        Measured { form, cases }
+        Measured {
+            form,
+            cases,
+            probe: None,
+        }
     }
 }
 
@@ -106,6 +154,7 @@ impl Form {
 pub(crate) struct Measured {
     pub form: Form,
     pub cases: Vec<Case>,
+    pub probe: Option<Probe>,
 }
 
 impl Measured {
@@ -118,6 +167,17 @@ impl Measured {
 
     pub fn verdict(&self) -> Option<Verdict> {
         self.tightest().map(|case| case.verdict)
+    }
+
+    /// One case decides a violation, and every case has a part in any other verdict.
+    pub fn basis(&self, tightest: &Case) -> Basis {
+        let is_sampled = |case: &Case| Basis::of(&case.estimate) == Basis::Sampling;
+        match tightest.verdict {
+            Verdict::Holds if self.form.has_proof => Basis::Proof,
+            Verdict::Holds if self.form.searched => Basis::Search,
+            Verdict::Holds if self.cases.iter().any(is_sampled) => Basis::Sampling,
+            _ => Basis::of(&tightest.estimate),
+        }
     }
 
     /// Whether more draws could change nothing.
@@ -151,6 +211,8 @@ pub struct Check {
     pub assumptions_met: bool,
     /// The worst verdict of any case.
     pub verdict: Verdict,
+    /// What the verdict rests on.
+    pub basis: Basis,
     /// `None` where the theory says nothing.
     pub expected: Option<Verdict>,
     /// The case that decides the verdict.
@@ -159,6 +221,8 @@ pub struct Check {
     pub witness: Value,
     /// Every case.
     pub cases: Vec<Case>,
+    #[serde(skip)]
+    pub(crate) probe: Option<Probe>,
 }
 
 impl Check {

@@ -15,11 +15,14 @@
 //! # Ok::<(), isotrope_claims::ClaimError>(())
 //! ```
 
+mod answer;
 mod capacities;
 mod case;
 mod check;
 mod claims;
 mod coefficient;
+mod constants;
+mod counterexample;
 mod error;
 mod learning;
 mod plan;
@@ -30,9 +33,12 @@ mod wedges;
 pub mod witnesses;
 mod wording;
 
+pub use answer::{Answer, Status};
 pub use case::{Case, Requirement, Verdict};
-pub use check::{Check, Form, Kind};
+pub use check::{Basis, Check, Form, Kind};
 pub use claims::{CLAIMS, Claim, find};
+pub use constants::{Headline, Universal};
+pub use counterexample::Counterexample;
 pub use error::ClaimError;
 pub use plan::Skipped;
 pub use run::{CHECK_ERROR_RATE, Finding, MAX_SAMPLED_CHECKS, Run, verify};

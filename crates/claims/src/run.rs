@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::check::Measured;
+use crate::constants::{Probe, headlines};
 use crate::plan::{Context, Job, Outcome, Plan};
-use crate::{Check, Claim, ClaimError, Kind, Settings, Skipped, Verdict};
+use crate::{Answer, Check, Claim, ClaimError, Headline, Kind, Settings, Skipped, Verdict};
 
 /// The most checks by sampling that the error budget allows for.
 pub const MAX_SAMPLED_CHECKS: usize = 1000;
@@ -31,6 +32,10 @@ pub struct Finding {
 pub struct Run {
     /// Whether every check gave its expected verdict.
     pub passed: bool,
+    /// The constants that the checks test.
+    pub constants: Vec<Headline>,
+    /// The answer to each constant that the user gave.
+    pub answers: Vec<Answer>,
     /// The checks, claim by claim.
     pub checks: Vec<Check>,
     /// What could not be checked.
@@ -100,8 +105,14 @@ pub fn verify(
         let (texts, claim) = ((claim.findings)(&own), claim.id);
         findings.extend(texts.into_iter().map(|text| Finding { claim, text }));
     }
+    let mut answers = Vec::new();
+    for constant in settings.users_constants() {
+        answers.extend(Answer::of(constant, &checks, settings)?);
+    }
     Ok(Run {
         passed: checks.iter().all(Check::passed),
+        constants: headlines(&checks),
+        answers,
         checks,
         skipped,
         findings,
@@ -137,14 +148,19 @@ fn measure_all(
 /// The check, or `None` if it has no case.
 fn judge(job: &Job, mut measured: Measured, settings: &Settings) -> Option<Check> {
     // The intervals of chains that have not mixed mean nothing, either way.
-    if job.law.chains().is_some_and(|chains| !chains.mixed) {
+    if job.law.chains().is_some_and(|chains| !chains.mixed) && !measured.form.is_proof_alone() {
         for case in &mut measured.cases {
             case.verdict = Verdict::Inconclusive;
             case.at += ", on chains that have not mixed";
         }
+        measured.probe = measured.probe.map(|probe| Probe {
+            score: None,
+            ..probe
+        });
     }
     let tightest = measured.tightest()?.clone();
-    let Measured { form, cases } = measured;
+    let basis = measured.basis(&tightest);
+    let Measured { form, cases, probe } = measured;
     let assumptions_met = job.law.assumptions().are_met();
     // A claim picks only laws that it speaks about. A user may bring any.
     let is_judged = assumptions_met || settings.subjects.is_empty();
@@ -161,9 +177,11 @@ fn judge(job: &Job, mut measured: Measured, settings: &Settings) -> Option<Check
         dim: job.law.dim(),
         assumptions_met,
         verdict: tightest.verdict,
+        basis,
         expected,
         witness: tightest.witness.clone(),
         tightest,
         cases,
+        probe,
     })
 }

@@ -11,7 +11,7 @@ use isotrope_disagreement::{GeometryError, Plane, capacity};
 use isotrope_numerics::{Estimate, Goal, Seed, require};
 use isotrope_sampling::{Law, LawError, MAX_DIM, catalogue};
 
-use crate::ClaimError;
+use crate::{ClaimError, Universal};
 
 /// The seed when none is given.
 pub const DEFAULT_SEED: u64 = 1;
@@ -109,6 +109,8 @@ pub struct Settings {
     pub c: Option<f64>,
     /// A user's c₁, in [1e-9, 1], and c₂, in (0, 1e9], for Theorem 5.
     pub c1_c2: Option<(f64, f64)>,
+    /// A user's C in cap(r) ≤ C√d for Theorem 4, in (0, 1e9].
+    pub cap: Option<f64>,
     /// Search afresh for the worst cases, and in more dimensions.
     pub thorough: bool,
     /// Run only the check with this id.
@@ -125,6 +127,7 @@ impl Default for Settings {
             dims: Vec::new(),
             c: None,
             c1_c2: None,
+            cap: None,
             thorough: false,
             only: None,
             estimators: Estimators::default(),
@@ -144,13 +147,25 @@ impl Settings {
             Constant::c2(c1)?;
             require("c2", c2, (Excluded(0.0), Included(1e9)))?;
         }
+        if let Some(cap) = self.cap {
+            require("cap", cap, (Excluded(0.0), Included(1e9)))?;
+        }
         Ok(())
+    }
+
+    /// The constants that the user gave, each with its value.
+    pub(crate) fn users_constants(&self) -> impl Iterator<Item = (Universal, f64)> {
+        let constants = [
+            self.c.map(|c| (Universal::C, c)),
+            self.cap.map(|cap| (Universal::Capacity, cap)),
+            self.c1_c2.map(|(c1, c2)| (Universal::C2 { c1 }, c2)),
+        ];
+        constants.into_iter().flatten()
     }
 
     /// The claims for which the user gave a constant.
     pub fn claims_with_constants(&self) -> impl Iterator<Item = &'static str> {
-        let ids = [self.c.map(|_| "lemma-3"), self.c1_c2.map(|_| "theorem-5")];
-        ids.into_iter().flatten()
+        self.users_constants().map(|(constant, _)| constant.claim())
     }
 
     /// The `usual` value, or the other in a thorough run.

@@ -4,57 +4,109 @@ use isotrope_disagreement::constants;
 use isotrope_disagreement::search::Constant;
 use isotrope_disagreement::wedge::{Wedge, exact_ratios};
 use isotrope_disagreement::{Pair, Plane};
-use isotrope_numerics::{Estimate, Goal};
+use isotrope_numerics::{Bound, Estimate, Goal};
 use isotrope_sampling::{Law, Split};
 use serde_json::json;
 
+use crate::answer::by_proof;
 use crate::check::Measured;
+use crate::constants::Probe;
 use crate::plan::{Context, Outcome};
 use crate::wording::short;
-use crate::{Case, Check, Form, Kind, Requirement, witnesses};
+use crate::{Case, Check, ClaimError, Form, Kind, Requirement, Universal, witnesses};
 
 pub(crate) const USUAL_DIMS: [usize; 3] = [2, 3, 10];
 pub(crate) const THOROUGH_DIMS: [usize; 2] = [5, 30];
 /// Beyond this many draws, a constant is too near the truth to decide.
 const MAX_DRAWS: u64 = 100_000_000;
 
+/// The draws of each round of a sampled c₂. Only the width of its interval depends on this.
+const MARGIN_DRAWS: u64 = 5_000_000;
+
 /// An angle, a margin, and what the ratio of that wedge must meet.
 type Demand = (f64, f64, Requirement);
 
+/// The margin and the bound on the ratio that test a `value` of c, or of c₂ at `c1`.
+pub(crate) fn requirement(c1: Option<f64>, value: f64) -> (f64, Requirement) {
+    match c1 {
+        None => (0.0, Requirement::at_least(value).attained()),
+        Some(c1) => (value, Requirement::at_most(c1).attained()),
+    }
+}
+
 /// Checks each form with its value of `constant`, at the worst pair and at the angles of `ladder` in its plane.
-/// A user's constant and a control get a fresh search.
+/// A control gets a fresh search, and so does a user's constant that no proof covers.
 pub(crate) fn at_worst_pair(
     context: &Context<'_>,
     constant: Constant,
     ladder: &[f64],
     bounds: &[(Form, f64)],
 ) -> Outcome {
+    let universal = Universal::from(constant);
+    if let [(form, value)] = bounds
+        && let Some(check) = by_proof(context.law, form, universal, *value)
+    {
+        return Ok(vec![check]);
+    }
     let fresh = bounds
         .iter()
         .any(|(form, _)| matches!(form.kind, Kind::User | Kind::Control));
     let pair = witnesses::pair(context, constant, fresh)?;
     let angles = angles(context.law, constant, &pair, ladder);
     let demands = |(form, value): &(Form, f64)| {
-        let (margin, bound) = match constant.c1() {
-            None => (0.0, Requirement::at_least(*value)),
-            Some(c1) => (*value, Requirement::at_most(c1)),
+        let (margin, bound) = requirement(constant.c1(), *value);
+        let demands = angles.iter().map(|&angle| (angle, margin, bound));
+        let form = match form.kind {
+            Kind::Proved => form.clone().proved_on(context.law),
+            _ => form.clone().searched(),
         };
-        let demands = angles
-            .iter()
-            .map(|&angle| (angle, margin, bound.attained()));
-        (form.clone().searched(), demands.collect())
+        (form, demands.collect())
     };
     let forms: Vec<_> = bounds.iter().map(demands).collect();
     let mut checks = score(context, pair.plane(), &forms, false)?;
+    if bounds.iter().all(|(form, _)| form.kind == Kind::Control) {
+        return Ok(checks);
+    }
+    let (angle, needed) = (pair.angle(), needed_by(context, constant, pair)?);
+    for check in &mut checks {
+        let ratios = check
+            .cases
+            .iter()
+            .map(|case| case.estimate.bounding(Bound::Upper));
+        let least = ratios.min_by(|a, b| a.upper.total_cmp(&b.upper));
+        let score = needed.or(least.filter(|_| constant == Constant::C));
+        check.probe = Some(Probe {
+            constant: universal,
+            score,
+        });
+    }
     // On a data set the theory promises nothing, so each witness gets the constant that the pair needs.
-    if context.law.row_count().is_some() {
-        let goal = Goal::new(0.01, 0.05)?;
-        let found = constants::score(context.law, constant, pair, context.seed, &goal)?;
-        let mut summary = serde_json::to_value(found.estimate)?;
-        (summary["c1"], summary["angle"]) = (json!(found.c1), json!(found.witness.angle()));
+    if let Some(needed) = needed.filter(|_| context.law.row_count().is_some()) {
+        let summary = json!({ "c1": constant.c1(), "angle": angle, "value": needed.value, "lower": needed.lower, "upper": needed.upper.min(f64::MAX) });
         Measured::add_to_witnesses(&mut checks, "constant", &summary);
     }
     Ok(checks)
+}
+
+/// The value of `constant` that `pair` needs, where the ratios of its checks do not show it.
+///
+/// A run on all laws takes c₂ from the plane, where the worst laws are, and spends no draws on it.
+fn needed_by(
+    context: &Context<'_>,
+    constant: Constant,
+    pair: Pair,
+) -> Result<Option<Estimate>, ClaimError> {
+    let law = context.law;
+    let goal = if law.row_count().is_some() {
+        Goal::new(0.01, 0.05)?
+    } else if constant != Constant::C && (law.dim() == 2 || context.settings.is_narrowed()) {
+        context.goal(0.02)?.at_most(MARGIN_DRAWS)
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(
+        constants::score(law, constant, pair, context.seed, &goal)?.estimate,
+    ))
 }
 
 /// The pair's own angle and those of `ladder`, as far down as 1e-6 and as the law can resolve.
@@ -157,19 +209,16 @@ pub(crate) fn sampling_agrees(
 /// The constants that [`at_worst_pair`] found for data sets, a sentence each.
 pub(crate) fn constants_of_data(checks: &[&Check]) -> Vec<String> {
     let sentence = |check: &&Check| {
-        let found = &check.witness["constant"];
-        let [angle, value, lower, upper] =
-            ["angle", "value", "lower", "upper"].map(|key| match found[key].as_f64()? {
-                f64::MAX => Some("∞".to_owned()),
-                number => Some(short(number)),
-            });
-        let name = match found["c1"].as_f64() {
-            Some(c1) => format!("c₂({c1}) ≥"),
-            None => "c ≤".to_owned(),
+        let angle = short(check.witness["constant"]["angle"].as_f64()?);
+        let Probe { constant, score } = check.probe?;
+        let [value, lower, upper] = [score?.value, score?.lower, score?.upper].map(short);
+        let name = match constant {
+            Universal::C2 { c1 } => format!("c₂({c1}) ≥"),
+            _ => "c ≤".to_owned(),
         };
         Some(format!(
-            "{} has {name} {} [{}, {}] at the 95% level, witnessed at angle {}.",
-            check.distribution, value?, lower?, upper?, angle?
+            "{} has {name} {value} [{lower}, {upper}] at the 95% level, witnessed at angle {angle}.",
+            check.distribution
         ))
     };
     let mut sentences: Vec<String> = checks.iter().filter_map(sentence).collect();

@@ -255,6 +255,38 @@ fn capacity_that_grew_faster_in_d_or_with_the_logarithm_would_be_caught() {
 }
 
 #[test]
+fn the_proved_rows_are_measured_and_so_can_fail() {
+    let estimators = Estimators {
+        wedges: |law, plane, wedges, seed, goal| {
+            let ratios = wedge::sampled_ratios(law, plane, wedges, seed, goal)?;
+            Ok(ratios
+                .iter()
+                .map(|ratio| ratio.map(|x| 0.1 + x / 10.0))
+                .collect())
+        },
+        capacity: |law, target, radii, seed, goal| {
+            Ok(scaled(
+                capacity::estimate(law, target, radii, seed, goal)?,
+                |_| 20.0,
+            ))
+        },
+        ..Estimators::default()
+    };
+    let settings = Settings {
+        estimators,
+        ..on("exponential", 3, Fault::None)
+    };
+    for (claim, name) in [
+        ("lemma-3", "proved"),
+        ("theorem-4", "proved-axis"),
+        ("theorem-4", "no-logarithm-axis"),
+        ("theorem-5", "proved-0.05"),
+    ] {
+        assert!(violated(&run(claim, &settings)).contains(&name), "{name}");
+    }
+}
+
+#[test]
 fn in_the_plane_a_constant_two_percent_too_good_is_caught_and_a_safe_one_passes() {
     // c and c₂(0.01). A separate integration on a Cartesian grid agrees with each to 0.4%.
     let truths = [

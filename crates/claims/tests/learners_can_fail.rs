@@ -217,9 +217,8 @@ fn verdict(id: &str, learners: fn(&str) -> Result<Recipe, LearnError>) -> Verdic
 
 #[test]
 fn theorem_6_as_proved_catches_a_learner_that_stops_short_of_the_labels_of_the_proof() {
-    // The proof's C₁ is 3.14.
     let usual = |name: &str| {
-        Recipe::named(if name.starts_with("margin:c1=3.1") {
+        Recipe::named(if name.starts_with("margin:c1=9.68") {
             "margin"
         } else {
             name

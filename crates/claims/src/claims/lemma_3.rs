@@ -3,9 +3,9 @@
 use std::f64::consts::{FRAC_1_PI, FRAC_PI_2, PI};
 
 use isotrope_disagreement::Plane;
-use isotrope_disagreement::capacity::PROVED_C;
 use isotrope_disagreement::constants::CONJECTURED_C;
 use isotrope_disagreement::search::Constant;
+use isotrope_proofs::lemma_3::C;
 use isotrope_sampling::{MAX_DIM, unit_vector};
 
 use crate::plan::{Context, Outcome, Plan};
@@ -28,9 +28,9 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     let bounds = match users_c {
         Some(c) => vec![(Form::new("user", Kind::User, format!("d_D/θ ≥ {c:?}")), c)],
         None => {
-            let proved = Form::proved("proved", "d_D/θ ≥ 2⁻¹⁶/81 = 1.88e-7");
+            let proved = Form::proved("proved", format!("d_D/θ ≥ {C}"));
             let sharp = Form::conjectured("sharp", format!("d_D/θ ≥ {CONJECTURED_C}"));
-            vec![(proved, PROVED_C), (sharp, CONJECTURED_C)]
+            vec![(proved, C), (sharp, CONJECTURED_C)]
         }
     };
     let measure =
@@ -47,8 +47,8 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     }
     witnesses::on_worst_law(plan, None, measure)?;
     plan.add_built_in(("gapped", 2), "control", |context| {
-        let form = Form::control("control", "d_D/θ ≥ 1.88e-7, empty wedge");
-        at_worst_pair(context, Constant::C, &ANGLES, &[(form, PROVED_C)])
+        let form = Form::control("control", format!("d_D/θ ≥ {C}, empty wedge"));
+        at_worst_pair(context, Constant::C, &ANGLES, &[(form, C)])
     })
 }
 

@@ -1,21 +1,25 @@
-//! Theorem 4: capacity is O(√d·ln(e/r)).
+//! Theorem 4: capacity is O(√d·ln(e/r)), and even O(√d).
 
 use std::sync::Arc;
 
-use isotrope_disagreement::capacity::{self, MAX_DIM, PROVED_C};
+use isotrope_disagreement::capacity::{self, MAX_DIM};
 use isotrope_numerics::{Bound, Estimate};
+use isotrope_proofs::lemma_3::C;
+use isotrope_proofs::theorem_4::{self, with_logarithm};
 use isotrope_sampling::{Law, unit_vector};
 use serde_json::json;
 
+use crate::answer::by_proof;
 use crate::capacities::{Curve, Demand};
+use crate::constants::{CONJECTURED_CAPACITY, Probe};
 use crate::plan::{Context, Outcome, Plan};
-use crate::wording::short;
-use crate::{Case, Check, Claim, ClaimError, Form, Requirement};
+use crate::wording::{rounded, short};
+use crate::{Case, Check, Claim, ClaimError, Form, Kind, Requirement, Universal};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "theorem-4",
     title: "Theorem 4",
-    statement: "The capacity cap(r) = P(DIS(B(w*, r)))/r is O(√d·ln(e/r)) for every w*, r and isotropic log-concave D.",
+    statement: "The capacity cap(r) = P(DIS(B(w*, r)))/r is O(√d·ln(e/r)) for every w*, r and isotropic log-concave D. It is even O(√d).",
     latex: &[
         r"\operatorname{cap}(r) = \frac{\Pr(\mathrm{DIS}(B(w^*, r)))}{r}",
         r"= O\left(\sqrt{d}\,\ln\frac{e}{r}\right)",
@@ -31,6 +35,7 @@ const FITTED_DIMS: [usize; 3] = [10, 50, 200];
 const SMALL_RADII: [f64; 2] = [1e-5, 1e-4];
 
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
+    let has_users = plan.settings.cap.is_some();
     for law in plan.laws(&[2, 3, 10, 50, 200], &[5, 100, 500], [2, MAX_DIM])? {
         let mut targets = vec![("axis", 0..1), ("diagonal", 0..law.dim())];
         targets.truncate(if law.is_rotation_invariant() { 1 } else { 2 });
@@ -49,12 +54,21 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
                 plan.add(&law, name, move |context| bounds(context, name, &target));
             }
         }
-        if capacity::exact(&*law, RADII[0]).is_some() && capacity::has_no_empty_wedge(&*law) {
+        if !has_users
+            && capacity::exact(&*law, RADII[0]).is_some()
+            && capacity::has_no_empty_wedge(&*law)
+        {
             plan.add(&law, "exact", matches_closed_form);
         }
     }
+    if has_users {
+        // The greatest capacity that is known.
+        plan.add_built_in(("exponential", MAX_DIM), "axis", |context| {
+            bounds(context, "axis", &unit_vector(MAX_DIM, [0]))
+        })?;
+    }
     let mut families = plan.subjects(&[])?;
-    families.retain(|subject| subject.dim.is_none() && plan.settings.dims.is_empty());
+    families.retain(|subject| subject.dim.is_none() && plan.settings.dims.is_empty() && !has_users);
     for family in families {
         let [small, middle, large] = FITTED_DIMS.map(&*family.build);
         let laws = [small?, middle?, large?];
@@ -63,15 +77,18 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
             plan.add(&widest, "growth", move |context| growth(context, &laws));
         }
     }
-    plan.add_built_in(("spiky", 20), "control", |context| {
-        let form = Form::control("control", "cap/√d ≤ 3, not log-concave");
-        let bound = |_| Requirement::at_most(3.0);
-        Curve::around_axis(20, &[0.01], 0.02).check(context, &[(form, &bound)])
-    })?;
+    // The capacity of this law is 2(d − 1).
+    for (dim, constant) in [(20, CONJECTURED_CAPACITY), (50, theorem_4::C)] {
+        plan.add_built_in(("spiky", dim), "control", move |context| {
+            let form = Form::control("control", format!("cap/√d ≤ {constant}, not log-concave"));
+            let bound = |_| Requirement::at_most(constant);
+            Curve::around_axis(dim, &[0.01], 0.02).check(context, &[(form, &bound)])
+        })?;
+    }
     // The proof's factor is 2/c. Any other fails too, nearer to r = 1.
     plan.add_built_in(("gaussian", 10), "erratum", |context| {
         let form = Form::erratum("erratum", "cap/√d ≤ (2/c)·ln(1/r) as r → 1");
-        let bound = |r: f64| Requirement::at_most(-2.0 / PROVED_C * r.ln());
+        let bound = |r: f64| Requirement::at_most(-2.0 / C * r.ln());
         Curve::around_axis(10, &[1.0 - 1e-9], 0.04).check(context, &[(form, &bound)])
     })
 }
@@ -90,7 +107,7 @@ fn least_radius(law: &dyn Law, target: &[f64]) -> f64 {
 fn bounds(context: &Context<'_>, name: &'static str, target: &[f64]) -> Outcome {
     let dim = context.law.dim();
     let root = (dim as f64).sqrt();
-    let mut radii = [&RADII[..], &[PEAK_RADIUS / root]].concat();
+    let mut radii = [&RADII[..], &[rounded(PEAK_RADIUS / root)]].concat();
     radii.retain(|&radius| radius >= least_radius(context.law, target));
     radii.sort_by(f64::total_cmp);
     let curve = Curve {
@@ -100,14 +117,45 @@ fn bounds(context: &Context<'_>, name: &'static str, target: &[f64]) -> Outcome 
         precision: 0.04,
         unit: root,
     };
-    let proved = Form::proved(format!("proved-{name}"), "cap/√d").bounded("≤ (2/c)·ln(e/r) + 1/√d");
-    let sharp = Form::conjectured(format!("sharp-{name}"), "cap/√d").bounded("≤ 3");
-    let as_proved = |r| Requirement::at_most(capacity::proved_bound(dim, r) / root);
-    let demands: [Demand<'_>; 2] = [
-        (proved.vacuous().searched(), &as_proved),
-        (sharp.searched(), &|_| Requirement::at_most(3.0)),
-    ];
-    curve.check(context, &demands)
+    let at_most = |constant: f64| move |_| Requirement::at_most(constant);
+    let form = |id: &str, kind, bound: String| {
+        Form::new(format!("{id}-{name}"), kind, format!("cap/√d ≤ {bound}"))
+    };
+    let mut checks = if let Some(cap) = context.settings.cap {
+        let form = form("user", Kind::User, format!("{cap:?}"));
+        if let Some(check) = by_proof(context.law, &form, Universal::Capacity, cap) {
+            return Ok(vec![check]);
+        }
+        curve.check(context, &[(form.searched(), &at_most(cap))])?
+    } else {
+        let proved = |id, bound| form(id, Kind::Proved, bound).proved_on(context.law);
+        let sharp = Form::conjectured(
+            format!("sharp-{name}"),
+            format!("cap/√d ≤ {CONJECTURED_CAPACITY}"),
+        );
+        let as_stated = |r| Requirement::at_most(with_logarithm(dim, r) / root);
+        let demands: [Demand<'_>; 3] = [
+            (
+                proved("proved", format!("(2/{C})·ln(e/r) + 1/√d")),
+                &as_stated,
+            ),
+            (
+                proved("no-logarithm", theorem_4::C.to_string()),
+                &at_most(theorem_4::C),
+            ),
+            (sharp.searched(), &at_most(CONJECTURED_CAPACITY)),
+        ];
+        curve.check(context, &demands)?
+    };
+    for check in &mut checks {
+        let capacities = check.cases.iter().map(|case| case.estimate);
+        let score = capacities.max_by(|a, b| a.lower.total_cmp(&b.lower));
+        check.probe = Some(Probe {
+            constant: Universal::Capacity,
+            score,
+        });
+    }
+    Ok(checks)
 }
 
 fn matches_closed_form(context: &Context<'_>) -> Outcome {

@@ -2,13 +2,11 @@
 
 use isotrope_disagreement::Plane;
 use isotrope_disagreement::search::{Constant, WIDEST_ACUTE_ANGLE};
-use isotrope_numerics::solve::root;
 use isotrope_sampling::{MAX_DIM, unit_vector};
 
-use super::lemma_2::ln_envelope;
 use crate::plan::{Context, Outcome, Plan};
 use crate::wedges::{self, THOROUGH_DIMS, USUAL_DIMS, at_worst_pair};
-use crate::{Claim, ClaimError, Form, Kind, Requirement, witnesses};
+use crate::{Claim, ClaimError, Form, Kind, Requirement, Universal, witnesses};
 
 pub(super) const CLAIM: Claim = Claim {
     id: "theorem-5",
@@ -62,14 +60,15 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     })
 }
 
-/// The very bound that the claim checks fails without log-concavity. Between the first two axes, a thin
-/// wedge has R = φ(0)·(√(d − 1) − c₂)/(d − 1), which is 0.0195 at d = 50 and c₂ = ln 100.
+/// The proved bound fails without log-concavity. Between the first two axes, a thin wedge has
+/// R = φ(0)·(√(d − 1) − c₂)/(d − 1), which is 0.02 at d = 50 and c₂ = 4.54.
 fn far_spikes(context: &Context<'_>) -> Outcome {
     const C1: f64 = 0.01;
     let [v, tilt] = [0, 1].map(|axis| unit_vector(context.law.dim(), [axis]));
-    let statement = format!("R ≤ {C1} at c₂ = ln(1/c₁), not log-concave");
+    let c2 = Universal::C2 { c1: C1 }.proved();
+    let statement = format!("R ≤ {C1} at c₂ = {c2}, not log-concave");
     let form = Form::control("control-spiky", statement);
-    let demand = (1e-3, -C1.ln(), Requirement::at_most(C1));
+    let demand = (1e-3, c2, Requirement::at_most(C1));
     wedges::score(
         context,
         &Plane::new(&v, &tilt)?,
@@ -84,28 +83,16 @@ fn bounds(c1: f64, users_c2: Option<f64>) -> Vec<(Form, f64)> {
         let statement = format!("R ≤ {c1:?} at c₂ = {c2:?}");
         return vec![(Form::new("user", Kind::User, statement), c2)];
     }
-    let proved = Form::proved(format!("proved-{c1}"), "R ≤ c₁ at c₂ of 6.4e6 to 7.1e6");
-    let sharp = Form::conjectured(format!("sharp-{c1}"), format!("R ≤ {c1} at c₂ = ln(1/c₁)"));
-    vec![(proved.vacuous(), proved_c2(c1)), (sharp, -c1.ln())]
-}
-
-/// The event lies in the wedge and outside the disc of radius c₂. Lemma 2(b) bounds the planar
-/// density by A·e^(−Bt), so R ≤ 2∫ t·A·e^(−Bt) dt = 2A·e^(−Bc₂)·(Bc₂ + 1)/B², over t ≥ c₂.
-fn proved_c2(c1: f64) -> f64 {
-    let [ln_a, ln_b] = ln_envelope(2);
-    let excess = |x: f64| 2.0_f64.ln() + ln_a - x + x.ln_1p() - 2.0 * ln_b - c1.ln();
-    root(excess, 0.0, 1e3, 1e-9) / ln_b.exp()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_proved_constant_is_what_its_statement_says() {
-        assert_eq!(
-            C1_VALUES.map(|c1| (proved_c2(c1) / 1e5).round()),
-            [65.0, 67.0, 70.0]
-        );
-    }
+    let constant = Universal::C2 { c1 };
+    let statement = format!("R ≤ {c1} at c₂ = {}", constant.proved());
+    let proved = Form::proved(format!("proved-{c1}"), statement);
+    let sharp = Form::conjectured(
+        format!("sharp-{c1}"),
+        format!("R ≤ {c1} at c₂ = ln(1/c₁) − 1"),
+    );
+    let sharp = constant.conjectured().map(|c2| (sharp, c2));
+    [(proved, constant.proved())]
+        .into_iter()
+        .chain(sharp)
+        .collect()
 }

@@ -42,6 +42,9 @@ pub(crate) struct Verify {
     /// Your own c₂ for Theorem 5, above 0 and at most 1e9
     #[arg(long, value_name = "Y", requires = "c1")]
     c2: Option<f64>,
+    /// Your own C in cap(r) ≤ C√d for Theorem 4, above 0 and at most 1e9
+    #[arg(long, value_name = "C")]
+    cap: Option<f64>,
     /// Search afresh for the worst cases, and in more dimensions
     #[arg(long)]
     thorough: bool,
@@ -70,6 +73,7 @@ impl Verify {
             dims: self.dim.clone(),
             c: self.c,
             c1_c2: self.c1.zip(self.c2),
+            cap: self.cap,
             thorough: self.thorough,
             only: self.check.clone(),
             ..Settings::default()
@@ -84,7 +88,7 @@ impl Verify {
         let echo = self.reading.settings(json!({
             "claims": claims.iter().map(|claim| claim.id).collect::<Vec<_>>(),
             "dist": self.dist, "dim": self.dim, "c": self.c, "c1": self.c1, "c2": self.c2,
-            "thorough": self.thorough, "check": self.check,
+            "cap": self.cap, "thorough": self.thorough, "check": self.check,
         }));
         if self.list {
             let table = Table::from_iter(claims.iter().map(|claim| [claim.id, claim.statement]));
@@ -92,7 +96,11 @@ impl Verify {
             let results = json!({ "claims": claims.iter().map(entry).collect::<Vec<_>>() });
             return session.report("verify", echo, results, &table.text(0));
         }
-        let folder = self.report.as_deref().map(Folder::open).transpose()?;
+        let folder = self
+            .report
+            .as_deref()
+            .map(|path| Folder::open(path, &claims))
+            .transpose()?;
         let bar = session.progress(1);
         let run = verify(&claims, &settings, &|_, total| {
             bar.set_length(total as u64);
@@ -139,6 +147,7 @@ impl Verify {
             ("c", "lemma-3", self.c),
             ("c1", "theorem-5", self.c1),
             ("c2", "theorem-5", self.c2),
+            ("cap", "theorem-4", self.cap),
         ] {
             if let Some(value) = value.filter(|_| claim == check.claim) {
                 flag(name, format!("{value:?}"));

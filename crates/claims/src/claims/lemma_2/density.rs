@@ -12,7 +12,7 @@ use crate::{Case, Form, Requirement};
 
 /// ln A and ln B in f(x) ≤ A·exp(−B‖x‖), for d ≥ 2: A = 2^(8d)·d^(d/2)·e and
 /// B = 2^(−7d)/(2^(d−1)·(20(d − 1))^((d−1)/2)).
-pub(crate) fn ln_envelope(dim: usize) -> [f64; 2] {
+fn ln_envelope(dim: usize) -> [f64; 2] {
     let d = dim as f64;
     [
         8.0 * d * LN_2 + d / 2.0 * d.ln() + 1.0,

@@ -9,7 +9,6 @@ use isotrope_sampling::{Law, MAX_DIM, Univariate};
 use crate::check::Measured;
 use crate::plan::{Outcome, Plan};
 use crate::{Claim, ClaimError, Form};
-pub(super) use density::ln_envelope;
 
 pub(super) const CLAIM: Claim = Claim {
     id: "lemma-2",

@@ -1,11 +1,8 @@
 //! The least constants that work for the Gaussian at d = 10, where c = 1/π.
 
-use serde_json::json;
-
-use super::rounds::{Constants, DELTA, EPSILON, Rounds, Scope, check, constants_of_proof};
-use crate::check::Measured;
+use super::PROVED;
+use super::rounds::{Constants, DELTA, EPSILON, Rounds, Scope, check};
 use crate::plan::{Context, Outcome, Plan};
-use crate::wording::short;
 use crate::{Check, ClaimError, Kind, Verdict};
 
 const LAW: (&str, usize) = ("gaussian", 10);
@@ -97,9 +94,6 @@ impl Ladder {
             let name = format!("{}-lowered", self.name);
             checks.extend(check(context, lowered, &name, Kind::Control)?);
         }
-        let (c1, labels) = constants_of_proof(context)?;
-        let proof = json!({ "C1": c1, "labels_a_round": labels.ceil() });
-        Measured::add_to_witnesses(&mut checks, "proof", &proof);
         Ok(checks)
     }
 }
@@ -113,16 +107,12 @@ pub(super) fn findings(checks: &[&Check]) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let number = |value: &serde_json::Value| value.as_f64().unwrap_or_default();
-    let labels = number(&any["proof"]["labels_a_round"]);
-    let rounds = number(&any["rounds"]);
+    let rounds = any["rounds"].as_f64().unwrap_or_default();
+    let labels = (PROVED.c2 * (LAW.1 as f64 + (rounds / DELTA).ln())).ceil();
     vec![
         format!(
-            "{} at d = {}, ε = {EPSILON}, δ = {DELTA}: the proof needs C₁ = {} and C₂ = {}, or {labels} labels a round.",
-            LAW.0,
-            LAW.1,
-            short(number(&any["proof"]["C1"])),
-            short(labels / (LAW.1 as f64 + (rounds / DELTA).ln())),
+            "{} at d = {}, ε = {EPSILON}, δ = {DELTA}: the proved C₁ = {} and C₂ = {} take {labels} labels a round.",
+            LAW.0, LAW.1, PROVED.c1, PROVED.c2,
         ),
         format!(
             "Calibrated there, at C₁ = 1: C₂ = {} ({} labels) suffices for the max-margin w, and {} ({}) for any consistent w.",

@@ -6,6 +6,7 @@ mod rounds;
 
 use isotrope_algorithms::learners::Schedule;
 use isotrope_disagreement::constants::CONJECTURED_C;
+use isotrope_proofs::theorem_6;
 use isotrope_sampling::unit_vector;
 
 use crate::plan::Plan;
@@ -23,6 +24,11 @@ pub(super) const CLAIM: Claim = Claim {
     findings: least::findings,
 };
 
+/// The constants that are proved for every isotropic log-concave law.
+const PROVED: Constants = Constants {
+    c: theorem_6::C,
+    ..Constants::new(theorem_6::C1, theorem_6::C2, Scope::AnyConsistent)
+};
 /// Constants under which every consistent hypothesis meets the bound, with the conjectured c.
 const SAFE: Constants = Constants {
     c: CONJECTURED_C,
@@ -35,10 +41,17 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     let usual: &[&str] = &["gaussian", "cube", "simplex", "exponential"];
     for law in plan.laws_among(plan.settings.pick(usual, &[]), &[4], &[10], [2, 30])? {
         // Without fibres, neither a thin band nor a small error can be sampled in time.
-        if law.dim() > 2 && law.fibration(&unit_vector(law.dim(), [0])).is_none() {
+        let has_fibres = law.fibration(&unit_vector(law.dim(), [0])).is_some();
+        if law.dim() > 2 && !has_fibres {
             let reason = "the errors of this law can only be counted, which takes too long";
             plan.skip(&law, reason);
             continue;
+        }
+        // Only fibres reach the thin bands of its last rounds.
+        if has_fibres && law.assumptions().are_met() {
+            plan.add(&law, "proved", |context| {
+                rounds::check_once(context, PROVED, "proved", Kind::Proved)
+            });
         }
         plan.add(&law, "any", |context| {
             rounds::check(context, SAFE, "any-consistent", Kind::Calibrated)
@@ -55,7 +68,10 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         }
     }
     plan.skipped.truncate(skipped);
-    plan.add_built_in(("gaussian", 4), "proved", rounds::as_proved)?;
+    plan.add_built_in(("gaussian", 4), "proved-no-band", |context| {
+        let constants = Constants { c1: 1e6, ..PROVED };
+        rounds::check_once(context, constants, "proved-no-band", Kind::Control)
+    })?;
     least::plan(plan)?;
     plan.add_built_in(("gaussian", 10), "passive", growth::of_passive)?;
     plan.add_built_in(("gaussian", 10), "starved", growth::starved)?;

@@ -4,17 +4,15 @@ use std::f64::consts::FRAC_1_PI;
 
 use isotrope_algorithms::learners::Schedule;
 use isotrope_algorithms::{
-    Accuracy, Class, Cone, Hypothesis, Problem, Recipe, Trial, VersionSpace,
+    Access, Accuracy, Class, Cone, Hypothesis, Problem, Recipe, Trial, VersionSpace,
 };
-use isotrope_disagreement::constants;
-use isotrope_disagreement::search::Constant;
-use isotrope_numerics::{Goal, Seed};
-use serde_json::json;
+use isotrope_numerics::{Estimate, Goal, Seed};
+use serde_json::{Value, json};
 
 use crate::plan::{Context, Outcome};
 use crate::trials::Trials;
 use crate::wording::short;
-use crate::{ClaimError, Form, Kind, Requirement};
+use crate::{CHECK_ERROR_RATE, Case, ClaimError, Form, Kind, Requirement};
 
 pub(super) const EPSILON: f64 = 0.01;
 pub(super) const DELTA: f64 = 0.1;
@@ -82,17 +80,18 @@ impl Rounds {
         })
     }
 
-    /// Whether some round is not shown to end within c/2ᵏ.
-    fn fails(&self, seed: Seed) -> Result<bool, ClaimError> {
+    /// The greatest error over its bound c/2ᵏ, up to the first round that is shown to end above it.
+    /// Each error is outside its interval with chance `miss`.
+    fn worst_round(&self, stream: u64, miss: f64, seed: Seed) -> Result<Estimate, ClaimError> {
         let dim = self.problem.law().dim();
         let mut trial =
-            Trial::on_stream(&self.problem, &self.learner, STREAM, self.accuracy, seed)?;
+            Trial::on_stream(&self.problem, &self.learner, stream, self.accuracy, seed)?;
         let (mut cone, mut stream) = (Cone::new(dim), seed.named("starts").stream(0));
-        let mut bound = self.constants.c;
+        let (mut bound, mut worst) = (self.constants.c, Estimate::closed_form(0.0));
         for &(labels, _) in self.schedule.rounds() {
             for _ in 0..labels {
                 let Ok((query, positive)) = trial.step() else {
-                    return Ok(true);
+                    return Ok(Estimate::closed_form(f64::INFINITY));
                 };
                 if self.constants.scope == Scope::AnyConsistent {
                     cone.restrict(query.point(), positive);
@@ -108,17 +107,21 @@ impl Rounds {
                 }
                 _ => trial.hypothesis(),
             };
-            let fine = Goal::new(0.03, MISS)?;
+            let fine = Goal::new(0.03, miss)?;
             let goal = fine
                 .until(|errors| {
                     fine.is_met(errors) || errors[0].upper <= bound || errors[0].lower > bound
                 })
                 .at_most(4_000_000);
-            if trial.error(&judged, &goal)?.upper > bound {
-                return Ok(true);
+            let share = trial.error(&judged, &goal)?.map(|error| error / bound);
+            if share.upper > worst.upper {
+                worst = share;
+            }
+            if worst.lower > 1.0 {
+                break;
             }
         }
-        Ok(false)
+        Ok(worst)
     }
 
     /// The statement that at most a share δ of runs fail.
@@ -134,17 +137,26 @@ impl Rounds {
         }
     }
 
-    /// Whether the rate of failure is at most `rate`, as far as `most` trials can tell.
-    pub fn check(&self, context: &Context<'_>, form: Form, rate: f64, most: u64) -> Outcome {
+    /// The schedule in words, and all that fixes it.
+    fn described(&self) -> (String, Value) {
         let Constants { c, c1, c2, .. } = self.constants;
         let (epsilon, delta) = (self.accuracy.epsilon(), self.accuracy.delta());
         let (count, labels) = (self.schedule.rounds().len(), self.schedule.rounds()[0].0);
         let witness = json!({ "c": c, "C1": c1, "C2": c2, "epsilon": epsilon, "delta": delta, "rounds": count, "labels_a_round": labels });
+        (format!("{count} rounds of {labels}"), witness)
+    }
+
+    /// Whether the rate of failure is at most `rate`, as far as `most` trials can tell.
+    pub fn check(&self, context: &Context<'_>, form: Form, rate: f64, most: u64) -> Outcome {
+        let (at, witness) = self.described();
         let mut trials = Trials::of_chances(most, witness);
         // A run that fails is missed only if the interval of that one error is.
         let bound = Requirement::at_most(rate * (1.0 - MISS));
-        trials.require(&form, format!("{count} rounds of {labels}"), bound);
-        trials.run(context, |seed| Ok(vec![f64::from(self.fails(seed)?)]))
+        trials.require(&form, at, bound);
+        trials.run(context, |seed| {
+            let worst = self.worst_round(STREAM, MISS, seed)?;
+            Ok(vec![f64::from(worst.upper > 1.0)])
+        })
     }
 }
 
@@ -159,26 +171,28 @@ pub(super) fn check(
     rounds.check(context, rounds.form(name, kind), DELTA, 20_000)
 }
 
-/// C₁ = 2·c₂(c/16), and the labels of a round under a rotation-invariant law, where c = 1/π.
-///
-/// The band has mass at most 4C₁/2ᵏ, so the error inside it must be at most ε′ = c/(8C₁). By the bound
-/// of Blumer and others, (8d/ε′)·log₂(13/ε′) labels suffice.
-pub(super) fn constants_of_proof(context: &Context<'_>) -> Result<(f64, f64), ClaimError> {
-    let (law, goal) = (context.law, context.goal(0.01)?);
-    let c2 = constants::find(law, Constant::c2(FRAC_1_PI / 16.0)?, context.seed, &goal)?;
-    let c1 = 2.0 * c2.estimate.upper;
-    let inside = FRAC_1_PI / (8.0 * c1);
-    Ok((c1, 8.0 * law.dim() as f64 / inside * (13.0 / inside).log2()))
-}
-
-/// Two rounds at δ = 0.2, since each takes tens of thousands of labels. So many would meet the bound
-/// with no band at all, which makes the check vacuous.
-pub(super) fn as_proved(context: &Context<'_>) -> Outcome {
-    const DELTA: f64 = 0.2;
-    let (c1, labels) = constants_of_proof(context)?;
-    let c2 = labels / (context.law.dim() as f64 + (2.0 / DELTA).ln());
-    let constants = Constants::new(c1, c2, Scope::AnyConsistent);
-    let rounds = Rounds::new(context, constants, 0.08, DELTA)?;
-    let form = rounds.form("proved", Kind::Proved).vacuous();
-    rounds.check(context, form, DELTA, 500)
+/// One run, at a δ so small that a single failure refutes `constants`. The proved ones take millions of
+/// labels, and only at so small an ε do those need a band.
+pub(super) fn check_once(
+    context: &Context<'_>,
+    constants: Constants,
+    name: &str,
+    kind: Kind,
+) -> Outcome {
+    const EPSILON: f64 = 1e-7;
+    let rounds = Rounds::new(context, constants, EPSILON, CHECK_ERROR_RATE / 2.0)?;
+    let miss = CHECK_ERROR_RATE / (2 * rounds.schedule.rounds().len()) as f64;
+    let worst = rounds.worst_round(Access::MAX_STREAM, miss, context.seed)?;
+    let (at, witness) = rounds.described();
+    let case = Case::new(
+        at + ", error/(c/2ᵏ)",
+        worst,
+        Requirement::at_most(1.0),
+        witness,
+    );
+    let form = match kind {
+        Kind::Proved => rounds.form(name, kind).proved_on(context.law),
+        _ => rounds.form(name, kind),
+    };
+    Ok(vec![form.measured([case])])
 }

@@ -1,6 +1,6 @@
 //! The figures of Theorem 4. They show the very numbers that the run checked, which are cap/√d.
 
-use isotrope_claims::{Case, Check};
+use isotrope_claims::{Case, Check, Universal};
 use isotrope_report::{Axis, Datum, Figure, Style};
 
 use super::gallery::{Drawn, standing};
@@ -12,7 +12,7 @@ const MAX_CURVES: usize = 3;
 const INTERVALS: &str = "Values are witnessed, so they bound the capacity from below. Intervals are those of the checks.";
 
 /// The case with the greatest capacity.
-pub(super) fn highest<'a>(checks: &[&'a Check]) -> Option<&'a Case> {
+fn highest<'a>(checks: &[&'a Check]) -> Option<&'a Case> {
     let cases = checks.iter().flat_map(|check| &check.cases);
     cases.max_by(|a, b| a.estimate.value.total_cmp(&b.estimate.value))
 }
@@ -75,7 +75,8 @@ pub(super) fn against_dimension(checks: &[&Check]) -> Drawn {
         figure.push(name, Style::Bound, ends);
     }
     let caption = format!(
-        "The greatest capacity over the radii and targets checked. The proved bound lies far above the frame. {INTERVALS}{remark}"
+        "The greatest capacity over the radii and targets checked. The proved bound is {}√d. {INTERVALS}{remark}",
+        Universal::Capacity.proved()
     );
     Ok((figure, caption))
 }

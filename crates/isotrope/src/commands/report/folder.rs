@@ -55,13 +55,8 @@ fn create(path: &Path) -> Result<OutputFile, FileError> {
 }
 
 impl Folder {
-    /// Like [`open_for`](Self::open_for), with no figures.
-    pub fn open(path: &Path) -> Result<Self, FileError> {
-        Self::open_for(path, &[])
-    }
-
     /// Makes the folder, and fails unless every file of a report on `claims` can be written.
-    pub fn open_for(path: &Path, claims: &[&Claim]) -> Result<Self, FileError> {
+    pub fn open(path: &Path, claims: &[&Claim]) -> Result<Self, FileError> {
         if path.exists() && !path.is_dir() {
             return Err(FileError::writing(path, "it is not a folder"));
         }

@@ -1,7 +1,6 @@
 //! Which figures a run gets.
 
-use isotrope_claims::{Check, Kind};
-use isotrope_disagreement::constants::Witnessed;
+use isotrope_claims::{Basis, Check, Kind};
 use isotrope_report::{Block, Exhibit, Figure};
 
 use super::{Report, capacity, learners, wedges};
@@ -25,20 +24,19 @@ pub(super) type Drawn = Result<(Figure, String), Error>;
 pub(super) struct Gallery {
     /// Each figure with its claim, or a sentence on why it is left out.
     entries: Vec<(&'static str, Result<Exhibit, String>)>,
-    /// The values of c₂ that were found on laws that meet the assumptions.
-    pub c2: Vec<Witnessed>,
 }
 
 impl Gallery {
     pub fn of(report: &Report<'_>) -> Self {
-        // The checks of a conjectured constant of a claim, or of the user's.
+        // The checks of a conjectured constant of a claim, or of the user's if it was measured.
         let bounds = |claim: &str| -> Vec<&Check> {
             let own = report.run.checks.iter().filter(|one| one.claim == claim);
             own.filter(|one| one.form.conjectured || one.form.kind == Kind::User)
+                .filter(|one| one.basis != Basis::Proof)
                 .collect()
         };
         let [ratio, wedge, radius, dimension, constants, band, learning] = FIGURES;
-        let (mut entries, mut c2) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
         let mut hang = |check: &Check, name: &'static str, drawn: Drawn| {
             let exhibit = drawn.map(|(figure, caption)| Exhibit {
                 name,
@@ -59,13 +57,13 @@ impl Gallery {
             hang(first, dimension, capacity::against_dimension(checks));
         }
         if let checks @ [first, ..] = &bounds("theorem-5")[..] {
-            hang(first, constants, wedges::margins(report, checks, &mut c2));
+            hang(first, constants, wedges::margins(report, checks));
             hang(first, band, wedges::picture(report, checks));
         }
         if let Some(check) = learners::setting(&report.run.checks) {
             hang(check, learning, learners::curves(report, check));
         }
-        Self { entries, c2 }
+        Self { entries }
     }
 
     pub fn exhibits(&self) -> impl Iterator<Item = &Exhibit> {

@@ -4,7 +4,6 @@ mod capacity;
 mod folder;
 mod gallery;
 mod groups;
-mod headline;
 mod learners;
 mod pages;
 mod wedges;
@@ -44,7 +43,7 @@ impl Report<'_> {
     /// Everything is rendered before any file is touched.
     pub fn write(&self, folder: &Folder) -> Result<(), Error> {
         let gallery = Gallery::of(self);
-        let constants = headline::constants(self.run, &gallery.c2);
+        let constants = pages::constants(self.run);
         let mut files = Vec::new();
         for Exhibit { name, figure, .. } in gallery.exhibits() {
             files.push((format!("{name}.svg"), svg(slice::from_ref(figure))?));
@@ -81,6 +80,7 @@ impl Report<'_> {
             let belongs = match flag.as_str() {
                 "claims" => false,
                 "c" => has("lemma-3"),
+                "cap" => has("theorem-4"),
                 "c1" | "c2" => has("theorem-5"),
                 _ => true,
             };

@@ -1,6 +1,6 @@
 //! What the page and the summary say, and in what order.
 
-use isotrope_claims::Claim;
+use isotrope_claims::{Answer, Claim, Run, Status};
 use isotrope_report::{Block, Page, Section, Table, Tone};
 
 use super::Report;
@@ -37,6 +37,27 @@ fn tone(outcome: Outcome) -> Tone {
         Outcome::Failed => Tone::Bad,
         Outcome::NotJudged => Tone::Plain,
     }
+}
+
+fn listed(details: Vec<(&str, String)>) -> Vec<Block> {
+    let line = |(name, text)| Block::Text(format!("{name}: {text}"));
+    details.into_iter().map(line).collect()
+}
+
+/// The answer to each constant of the user's, and the table of constants with its key.
+pub(super) fn constants(run: &Run) -> Vec<Block> {
+    let answer = |answer: &Answer| {
+        let tone = match answer.status {
+            Status::Proved { .. } => Tone::Firm,
+            Status::Refuted { .. } => Tone::Bad,
+            Status::Open => Tone::Tentative,
+        };
+        let (heading, details) = verify_text::answer(answer, run);
+        Block::Panel(tone, heading, listed(details))
+    };
+    let table = verify_text::constants(&run.constants).into_iter();
+    let table = table.flat_map(|(table, key)| [Block::Table(table), Block::Note(key)]);
+    run.answers.iter().map(answer).chain(table).collect()
 }
 
 fn opening(report: &Report<'_>, constants: &[Block]) -> Vec<Block> {
@@ -80,8 +101,7 @@ fn failures(report: &Report<'_>, account: &Account<'_>) -> Vec<Block> {
     let (shown, more) = account.failures();
     let failure = |check| {
         let (heading, details) = verify_text::failure(check);
-        let line = |(name, text)| Block::Text(format!("{name}: {text}"));
-        let mut blocks: Vec<Block> = details.into_iter().map(line).collect();
+        let mut blocks = listed(details);
         blocks.push(Block::Command((report.reproduce)(check)));
         Block::Panel(Tone::Bad, heading, blocks)
     };

@@ -76,7 +76,7 @@ pub(super) fn ratios(report: &Report<'_>, checks: &[&Check]) -> Drawn {
 }
 
 /// The c₁ and the c₂ that `check` tested.
-pub(super) fn tested(check: &Check) -> Option<(f64, f64)> {
+fn tested(check: &Check) -> Option<(f64, f64)> {
     let c1 = check.tightest.requirement.at_most;
     c1.zip(check.witness["margin"].as_f64())
 }
@@ -86,12 +86,8 @@ fn find_c2(law: &dyn Law, c1: f64, seed: Seed) -> Result<Witnessed, Error> {
     Ok(constants::find(law, Constant::c2(c1)?, seed, &goal)?)
 }
 
-/// c₂ against c₁. What it finds on laws that meet the assumptions goes into `witnessed`.
-pub(super) fn margins(
-    report: &Report<'_>,
-    checks: &[&Check],
-    witnessed: &mut Vec<Witnessed>,
-) -> Drawn {
+/// c₂ against c₁.
+pub(super) fn margins(report: &Report<'_>, checks: &[&Check]) -> Drawn {
     let (mut figure, (groups, remark)) = (c2_axes(), chosen(checks));
     let mut bound: Vec<(f64, f64)> = checks.iter().copied().filter_map(tested).collect();
     bound.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -117,11 +113,10 @@ pub(super) fn margins(
             }
         }
         figure.curve(name, c2_curve(&found));
-        witnessed.extend(found.into_iter().filter(|_| law.assumptions().are_met()));
     }
     let (name, style) = match (bound.len(), standing(checks[0])) {
         (1, whose) => (format!("c₂ as checked, {whose}"), Style::Curve),
-        (_, whose) => (format!("ln(1/c₁), {whose}"), Style::Bound),
+        (_, whose) => (format!("ln(1/c₁) − 1, {whose}"), Style::Bound),
     };
     let points = bound.iter().map(|&(c1, c2)| Datum::new(c1, c2));
     figure.push(name, style, points);

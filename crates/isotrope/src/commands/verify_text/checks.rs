@@ -1,6 +1,6 @@
 //! Checks in words: a row for those of one form, and the details of one that failed.
 
-use isotrope_claims::{Check, Verdict};
+use isotrope_claims::{Basis, Check, Verdict};
 use isotrope_report::significant;
 
 use crate::wording;
@@ -43,7 +43,11 @@ pub(super) fn row(group: &[&Check]) -> [String; 5] {
     let check @ Check { form, tightest, .. } = group[0];
     let alike = group.iter().filter(|other| other.verdict == check.verdict);
     let holds = check.verdict == Verdict::Holds;
-    let mark = if form.searched && holds { "*" } else { "" };
+    let mark = match check.basis {
+        Basis::Search => "*",
+        Basis::Proof => " by proof",
+        Basis::Exact | Basis::Sampling => "",
+    };
     let word = verdict_word(check.verdict);
     let verdict = format!("{word}{mark} {}/{}", alike.count(), group.len());
     let slack = match tightest.slack {

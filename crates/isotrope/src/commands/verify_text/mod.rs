@@ -1,13 +1,17 @@
 //! A run of `verify` in words: one account a claim, and one row for each form of it. The terminal and
 //! the report both show these.
 
+mod answers;
 mod checks;
+mod constants;
 
-use isotrope_claims::{Check, Claim, Form, Kind, Run, Skipped, Verdict};
+use isotrope_claims::{Basis, Check, Claim, Form, Kind, Run, Skipped, Verdict};
 use isotrope_report::Table;
 
+pub(super) use answers::answer;
 pub(super) use checks::{COLUMNS, failure};
 use checks::{groups, row, tighter};
+pub(super) use constants::constants;
 
 /// Failures beyond this many in a claim are counted, and left to `--json`.
 const MAX_FAILURES: usize = 3;
@@ -20,8 +24,15 @@ pub(super) fn report(
 ) -> String {
     let accounts = claims.iter().map(|claim| Account::of(claim, run));
     let mut text: String = accounts.map(|account| account.text(reproduce)).collect();
+    if let Some((table, key)) = constants(&run.constants) {
+        text += &format!("{}{}\n\n", table.text(2), key.replace(". ", ".\n"));
+    }
+    for one in &run.answers {
+        let (heading, details) = answer(one, run);
+        text += &format!("{heading}\n{}\n", listed(details, 2));
+    }
     let uses = |mark: fn(&Form) -> bool| run.checks.iter().any(|check| mark(&check.form));
-    if uses(|form| form.searched) {
+    if run.checks.iter().any(|check| check.basis == Basis::Search) {
         text += "* Searched: \"holds\" means that no counterexample was found.\n";
     }
     if uses(|form| form.conjectured) {
@@ -31,6 +42,12 @@ pub(super) fn report(
         text += "calibrated: the constant was set from runs. It guards against regressions, and proves nothing.\n";
     }
     text + &tally(run, seed) + "\n"
+}
+
+/// Each detail after its name.
+fn listed(details: Vec<(&str, String)>, indent: usize) -> String {
+    let rows = details.iter().map(|(name, detail)| [*name, detail]);
+    Table::from_iter(rows).text(indent)
 }
 
 /// The whole run in one line.
@@ -185,11 +202,9 @@ impl<'a> Account<'a> {
         text.extend(self.remarks().iter().map(|remark| format!("  {remark}\n")));
         let (shown, more) = self.failures();
         for check in shown {
-            let (mut table, (heading, details)) = (Table::default(), failure(check));
-            for (name, detail) in details.into_iter().chain([("reproduce", reproduce(check))]) {
-                table.push([name, &detail]);
-            }
-            text += &format!("  {heading}\n{}", table.text(4));
+            let (heading, mut details) = failure(check);
+            details.push(("reproduce", reproduce(check)));
+            text += &format!("  {heading}\n{}", listed(details, 4));
         }
         text.extend(more.map(|more| format!("  {more}\n")));
         text + "\n"

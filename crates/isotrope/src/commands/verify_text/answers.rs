@@ -1,0 +1,61 @@
+//! The answer to a user's constant, in words.
+
+use isotrope_claims::{Answer, Basis, Run, Status, Universal};
+use isotrope_report::significant;
+
+use super::constants::cells;
+use crate::wording;
+
+/// A heading, and details under their names.
+pub(crate) fn answer(answer: &Answer, run: &Run) -> (String, Vec<(&'static str, String)>) {
+    let value = answer.value;
+    let (name, left, relation, right) = match answer.constant {
+        Universal::C => (format!("c = {value:?}"), "d_D(u, v)", '<', "c·θ"),
+        Universal::C2 { c1 } => (
+            format!("c₂ = {value:?} at c₁ = {c1:?}"),
+            "P(u and v disagree, |v·x| ≥ c₂θ)",
+            '>',
+            "c₁·θ",
+        ),
+        Universal::Capacity => (format!("cap(r) ≤ {value:?}·√d"), "cap(r)", '>', "C·√d"),
+    };
+    let row = run
+        .constants
+        .iter()
+        .find(|row| row.constant == answer.constant);
+    let [constant, proved, witnessed, _] = row.map(cells).unwrap_or_default();
+    let proved = (
+        "proved",
+        format!("{constant}: {proved} for every isotropic log-concave law"),
+    );
+    let (status, mut details) = match &answer.status {
+        Status::Proved { proof } => ("proved", vec![proved, ("proof", proof.clone())]),
+        Status::Open => (
+            "open",
+            vec![proved, ("witnessed", format!("{constant}: {witnessed}"))],
+        ),
+        Status::Refuted {
+            counterexample: found,
+        } => {
+            let sides = (wording::value(&found.left), significant(found.right, 7));
+            let fails = format!("{left} = {} {relation} {} = {right}", sides.0, sides.1);
+            let details = vec![
+                ("law", found.law.clone()),
+                ("at", found.at.clone()),
+                ("numbers", wording::witness(&found.witness, 7)),
+                ("sides", fails),
+            ];
+            ("refuted", details)
+        }
+    };
+    let basis = match answer.basis {
+        Basis::Proof => "proof",
+        Basis::Exact => "exact: a closed form or quadrature",
+        Basis::Sampling => "sampling: the whole interval is on the wrong side",
+        Basis::Search => {
+            "search: it found no counterexample, and no proof covers this constant on these laws"
+        }
+    };
+    details.push(("basis", basis.to_owned()));
+    (format!("{name} is {status}"), details)
+}

@@ -1,0 +1,137 @@
+//! A user's constant is proved, refuted or open, and `verify` gives both ends of each constant.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{json, run, run_in, stdout};
+
+/// The one answer of a run that ends with `status`.
+fn answer(flags: &str, status: i32) -> Value {
+    let document = json(&format!("verify {flags}"), status);
+    assert_eq!(document["answers"].as_array().unwrap().len(), 1);
+    let mut checks = document["checks"].as_array().unwrap().iter();
+    let has_basis = |check: &Value| {
+        check["kind"] == "user" && check["basis"] == document["answers"][0]["basis"]
+    };
+    assert!(checks.any(has_basis), "{flags}");
+    document["answers"][0].clone()
+}
+
+#[test]
+fn a_constant_gets_one_of_three_answers_with_its_basis() {
+    for (flags, status, word, basis) in [
+        ("--c 0.17", 0, "proved", "proof"),
+        ("--c 0.186 --dist simplex --dim 5000", 0, "proved", "proof"),
+        ("--c 0.1861 --dim 2", 0, "open", "search"),
+        ("--c 0.19 --dim 2", 0, "open", "search"),
+        ("--c 0.2 --dim 2", 1, "refuted", "exact"),
+        ("--c1 0.01 --c2 4.54", 0, "proved", "proof"),
+        (
+            "--c1 1e-9 --c2 20.73 --dist cube --dim 10",
+            0,
+            "proved",
+            "proof",
+        ),
+        ("--c1 0.01 --c2 4.53 --dim 2", 0, "open", "search"),
+        ("--cap 8.4", 0, "proved", "proof"),
+        ("--cap 8.3 --dist cube --dim 10", 0, "open", "search"),
+        (
+            "--cap 2.6 --dist exponential --dim 100",
+            1,
+            "refuted",
+            "sampling",
+        ),
+        // No proof speaks of these laws.
+        ("--c 0.1 --dist gapped --dim 2", 1, "refuted", "exact"),
+        ("--c 0.1 --dist student(3) --dim 2", 0, "open", "search"),
+        ("--cap 9 --dist spiky --dim 50", 1, "refuted", "sampling"),
+    ] {
+        let answer = answer(flags, status);
+        assert_eq!(
+            [&answer["answer"], &answer["basis"]],
+            [word, basis],
+            "{flags}"
+        );
+    }
+    let text = stdout(&run("verify --c 0.17").code(0));
+    assert!(text.contains("c = 0.17 is proved") && text.contains("docs/proofs/lemma-3.md"));
+    let text = stdout(&run("verify --c 0.19 --dim 2").code(0));
+    let (rows, open) = text.split_once("c = 0.19 is open").unwrap();
+    assert!(rows.contains("holds*") && open.contains("≥ 0.186") && open.contains("≤ 0.1916053"));
+}
+
+#[test]
+fn the_proof_of_lemma_3_does_not_cover_a_body_as_it_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let strip = "begin\n4 3 real\n100 1 0\n100 -1 0\n1 0 1\n1 0 -1\nend\n";
+    fs::write(folder.path().join("strip.ine"), strip).unwrap();
+    run_in(folder.path(), "verify --c 0.1 --dist strip.ine").code(0);
+    run_in(folder.path(), "verify --c 0.1 --dist strip.ine --raw").code(1);
+}
+
+#[test]
+fn a_counterexample_is_on_the_simplest_law_and_has_both_sides() {
+    for (flags, law) in [
+        ("--c 0.33", "Gaussian"),
+        ("--c 0.26", "square"),
+        ("--c 0.21", "strip"),
+        ("--c 0.2", "|y| − 6)"),
+        ("--c 0.19161", "|y| − 5.7)"),
+        ("--c1 0.01 --c2 3", "quadrant"),
+        ("--c1 0.01 --c2 3.35", "exp(−6.5x − 3.5y)"),
+        ("--c 0.26 --dist laplace", "√2·|y|"),
+        ("--c 0.3 --dist logistic", "logistic in dimension 2"),
+    ] {
+        let found = &answer(&format!("{flags} --dim 2"), 1)["counterexample"];
+        assert!(
+            found["law"].as_str().unwrap().contains(law),
+            "{flags}: {found}"
+        );
+    }
+    // The wedge of the square between the x-axis and the line y = x·tan θ has mass tan θ/4.
+    let found = &answer("--c 0.26 --dist cube --dim 2", 1)["counterexample"];
+    let [angle, left, right] = [
+        &found["witness"]["angle"],
+        &found["left"]["value"],
+        &found["right"],
+    ]
+    .map(|number| number.as_f64().unwrap());
+    assert_eq!((angle, right), (0.1, 0.26 * 0.1));
+    assert!((left - 0.1_f64.tan() / 4.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_narrowed_run_has_its_own_table_of_constants() {
+    let document = json("verify lemma-3 theorem-4 theorem-5 --dist cube --dim 2", 0);
+    let rows = document["constants"].as_array().unwrap();
+    let square = |c1: f64| 6.0_f64.sqrt() - (12.0 * c1).sqrt();
+    let expected = [
+        (json!(["c", null, 0.186]), 0.25, 1e-6),
+        (json!(["capacity", null, 8.4]), 2.0_f64.sqrt(), 0.05),
+        (json!(["c2", 0.05, 2.78]), square(0.05), 1e-6),
+        (json!(["c2", 0.01, 4.54]), square(0.01), 1e-6),
+        (json!(["c2", 0.001, 6.9]), square(0.001), 1e-6),
+    ];
+    assert_eq!(rows.len(), expected.len());
+    for (row, (proved, truth, tolerance)) in rows.iter().zip(expected) {
+        assert_eq!(json!([row["name"], row["c1"], row["proved"]]), proved);
+        let [proved, conjectured, witnessed] = [
+            &row["proved"],
+            &row["conjectured"],
+            &row["witnessed"]["value"],
+        ]
+        .map(|number| number.as_f64().unwrap());
+        assert!((witnessed - truth).abs() < tolerance, "{row}");
+        assert!(
+            (proved - conjectured) * (conjectured - witnessed) > 0.0,
+            "{row}"
+        );
+    }
+    let checks = document["checks"].as_array().unwrap();
+    assert!(checks.iter().all(|check| check["vacuous"] == false));
+    // A law outside the assumptions witnesses nothing.
+    let outside = json("verify lemma-3 --dist gapped --dim 2", 0);
+    assert_eq!(outside["constants"][0]["witnessed"]["value"], 0.191_605_3);
+    assert_eq!(outside["checks"][0]["basis"], "exact");
+}
