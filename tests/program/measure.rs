@@ -221,7 +221,7 @@ fn a_bad_file_is_refused_with_its_name_and_cause() {
         ("a,weight\n1,0\n", "the sum of the weights"),
         (
             "a,b,c\n1,1,1\n1,1\n1,-1,1\n",
-            "line 3 has 2 cells, but the header has 3",
+            "line 3 has 2 cells, but the header on line 1 has 3",
         ),
         ("a,a\n1,1\n", "column 2 repeats the name"),
         ("1,-1\n1,1\n", "must be a header"),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use isotrope_disagreement::search::{Constant, worst_pair};
-use isotrope_disagreement::{Pair, Plane, extremal};
+use isotrope_disagreement::{Pair, extremal};
 use isotrope_numerics::Seed;
 use isotrope_proofs::witnesses::{FOR_C, FOR_C2, Witness};
 use isotrope_sampling::{Density, DensityParts, Law};
@@ -36,8 +36,8 @@ fn by_nearness(a: Option<f64>, b: Option<f64>, wanted: Option<f64>) -> Ordering 
     distance(a).total_cmp(&distance(b))
 }
 
-/// The stored pair, unless the run is thorough, `fresh` is set, or none is stored. A search then
-/// has the stored pair of the nearest dimension to beat, so it never does worse.
+/// The stored pair, unless the run is thorough, `fresh` is set, or none is stored. A search then has
+/// to beat those stored for every c₁ and for every dimension up to the law's.
 pub(crate) fn pair(
     context: &Context<'_>,
     constant: Constant,
@@ -45,23 +45,29 @@ pub(crate) fn pair(
 ) -> Result<Pair, ClaimError> {
     let (law, c1) = (context.law, constant.c1());
     let (name, dim) = (law.name(), law.dim());
-    let stored: Vec<Stored> = serde_json::from_str(include_str!("../data/witnesses.json"))?;
-    let nearest = stored
-        .into_iter()
-        .filter(|stored| stored.distribution == name && stored.dim <= dim)
-        .filter(|stored| stored.c1.is_some() == c1.is_some())
-        .min_by(|a, b| b.dim.cmp(&a.dim).then(by_nearness(a.c1, b.c1, c1)));
-    let mut known = Vec::new();
-    if let Some(nearest) = nearest {
-        if (nearest.dim, nearest.c1) == (dim, c1) && !fresh && !context.settings.thorough {
-            return Ok(nearest.witness);
-        }
-        let (plane, angle) = (nearest.witness.plane(), nearest.witness.angle());
-        let padded = |vector: &[f64]| [vector, &vec![0.0; dim - nearest.dim]].concat();
-        known.push(Plane::new(&padded(plane.v()), &padded(plane.tilt()))?.at(angle)?);
+    let mut stored: Vec<Stored> = serde_json::from_str(include_str!("../data/witnesses.json"))?;
+    stored.retain(|one| {
+        one.distribution == name && one.dim <= dim && one.c1.is_some() == c1.is_some()
+    });
+    let is_wanted =
+        |one: &&Stored| (one.dim, one.c1) == (dim, c1) && !fresh && !context.settings.thorough;
+    if let Some(wanted) = stored.iter().find(is_wanted) {
+        return Ok(wanted.witness.clone());
     }
-    let seed = context.seed.named("search");
-    Ok(worst_pair(law, constant, &known, seed)?)
+    let padded = |one: &Stored| one.witness.placed(&Vec::from_iter(0..one.dim), dim);
+    let known = stored.iter().map(padded).collect::<Result<Vec<_>, _>>()?;
+    Ok(worst_pair(
+        law,
+        constant,
+        &known,
+        search_seed(context.settings.seed),
+    )?)
+}
+
+/// The seed of a search comes from the run's alone, and is the one that `isotrope constants` uses. So
+/// every c₁ and every dimension has the same candidates.
+fn search_seed(run: u64) -> Seed {
+    Seed::new(run).named("search")
 }
 
 /// Plans `measure` on the stored worst law for c, or for c₂ at `c1`, unless the user chose laws or
@@ -106,7 +112,7 @@ fn with_law(mut checks: Vec<Measured>, law: &DensityParts, suffix: &str) -> Vec<
 
 /// Searches for every pair that a default run needs, and returns the text of `data/witnesses.json`.
 pub fn search_all() -> Result<String, ClaimError> {
-    let (mut lines, seed) = (Vec::new(), Seed::new(DEFAULT_SEED).named("stored"));
+    let (mut lines, seed) = (Vec::new(), search_seed(DEFAULT_SEED));
     for subject in Subject::defaults()? {
         for dim in USUAL_DIMS {
             let law = (subject.build)(dim)?;

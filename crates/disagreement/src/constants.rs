@@ -14,7 +14,7 @@ use isotrope_numerics::{Bound, Estimate, Goal, Seed};
 use isotrope_sampling::{Law, Split};
 use serde::Serialize;
 
-use crate::search::{Constant, worst_pairs};
+use crate::search::{Constant, NO_PAIR, Search, in_plane};
 use crate::wedge::{self, Wedge};
 use crate::{GeometryError, Pair, margin};
 
@@ -54,15 +54,47 @@ pub fn find_each(
     goal: &Goal<'_>,
     progress: &dyn Fn(),
 ) -> Result<Vec<Witnessed>, GeometryError> {
-    let pairs = worst_pairs(law, constants, &[], seed.named("search"))?;
+    let search = Search::run(law, constants, &[], seed.named("search"))?;
     progress();
-    let score = |(&constant, pair)| score(law, constant, pair, seed.named("score"), goal);
+    let witness = |&constant| witness(law, &search, constant, seed.named("score"), goal);
     constants
         .iter()
-        .zip(pairs)
-        .map(score)
+        .map(witness)
         .inspect(|_| progress())
         .collect()
+}
+
+/// Scores the sampled pair that the search chose. The worst exact pair is a floor under that score.
+fn witness(
+    law: &dyn Law,
+    search: &Search<'_>,
+    constant: Constant,
+    seed: Seed,
+    goal: &Goal<'_>,
+) -> Result<Witnessed, GeometryError> {
+    let exact = in_plane::worst_pair(law, constant)?;
+    let exact = exact.map(|(pair, _)| score(law, constant, pair, seed, goal));
+    let exact = exact.transpose()?;
+    let floor = exact.as_ref().map(|exact| exact.estimate.value);
+    if let Some(sampled) = search.sampled(constant)
+        && floor.is_none_or(|floor| sampled.entry.may_be_worse_than(constant, floor))
+    {
+        // In the marginal where it was found, it has the same draws in every higher dimension.
+        let score = |constant, pair: &Pair| score(sampled.law, constant, pair.clone(), seed, goal);
+        let mut found = score(constant, &sampled.entry.pair)?;
+        // So few rows can mislead the choice that the next pair scores less. A lower bound may always be
+        // lowered, and that keeps c₂ from falling there.
+        for (at, next) in sampled.later.iter().filter(|_| law.row_count().is_some()) {
+            let (own, most) = (found.estimate, score(*at, &next.pair)?.estimate.value);
+            found.estimate =
+                own.with_numbers(own.value.min(most), [own.lower.min(most), own.upper]);
+        }
+        if floor.is_none_or(|floor| constant.sense() * (found.estimate.value - floor) > 0.0) {
+            let witness = sampled.lifted()?;
+            return Ok(Witnessed { witness, ..found });
+        }
+    }
+    exact.ok_or(NO_PAIR)
 }
 
 /// The constant that one pair needs: exactly if its plane's marginal is known, else by sampling.

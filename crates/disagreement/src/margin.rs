@@ -4,12 +4,18 @@ use isotrope_numerics::solve::root;
 use isotrope_numerics::{Estimate, Goal, Method, Sampling, Seed};
 use isotrope_sampling::{Law, Split};
 
-use crate::wedge::{self, Wedge};
+use crate::wedge::{self, Profile, Wedge};
 use crate::{GeometryError, Pair};
 
-/// The most rounds of sampling, and the margins that each tests on the same draws.
-const ROUNDS: u32 = 8;
-const GRID: usize = 8;
+/// The most rounds that locate a margin, and the margins that each round tests on the same draws.
+const ROUNDS: u32 = 7;
+const GRID: usize = 10;
+/// Those rounds aim at an interval this many times as wide as the last one does.
+const ROUGHNESS: f64 = 2.5;
+/// The most that the first guess may [cost](Law::cost), that one of those rounds may, and that the last may.
+const PILOT_COST: u64 = 10_000_000;
+const LOCATING_COST: u64 = 200_000_000;
+const LAST_COST: u64 = 1_200_000_000;
 
 /// The margin at which a falling `ratio` reaches `c1`; zero if it starts below.
 pub(crate) fn margin_for(mut ratio: impl FnMut(f64) -> f64, c1: f64, tolerance: f64) -> f64 {
@@ -27,6 +33,27 @@ pub(crate) fn margin_for(mut ratio: impl FnMut(f64) -> f64, c1: f64, tolerance: 
     }
 }
 
+/// The same for a `ratio` that falls in steps, to a relative 2⁻¹⁷; infinite if it never gets there.
+///
+/// It bisects on one tree of margins whatever `c1` is, so the result never falls as `c1` falls.
+fn margin_of_steps(ratio: impl Fn(f64) -> f64, c1: f64) -> f64 {
+    let (mut from, mut to) = (1e-9, 1e11);
+    match [0.0, to].map(|margin| ratio(margin) > c1) {
+        [false, _] => return 0.0,
+        [_, true] => return f64::INFINITY,
+        _ => {}
+    }
+    for _ in 0..23 {
+        let middle = f64::sqrt(from * to);
+        *(if ratio(middle) > c1 {
+            &mut from
+        } else {
+            &mut to
+        }) = middle;
+    }
+    from
+}
+
 /// The margins at which the ratio, and each end of its interval, fall to `c1`, where the ratio is
 /// the same each time that it is measured: by integration, or on the rows of a data set.
 pub(crate) fn repeatable(
@@ -37,7 +64,6 @@ pub(crate) fn repeatable(
     goal: &Goal<'_>,
 ) -> Option<Estimate> {
     let has_rows = law.row_count().is_some();
-    let tolerance = if has_rows { 1e-5 } else { 1e-12 };
     let ratio = |margin: f64| {
         let wedges = [Wedge::new(pair.angle(), margin).ok()?];
         if has_rows {
@@ -49,20 +75,19 @@ pub(crate) fn repeatable(
     };
     let template = ratio(0.0)?;
     let margin = |end: fn(Estimate) -> f64| {
-        margin_for(|margin| ratio(margin).map_or(0.0, end), c1, tolerance)
+        let ratio = |margin| ratio(margin).map_or(0.0, end);
+        if has_rows {
+            margin_of_steps(ratio, c1)
+        } else {
+            margin_for(ratio, c1, 1e-12)
+        }
     };
     let (value, lower, upper) = (
         margin(|ratio| ratio.value),
         margin(|ratio| ratio.lower),
         margin(|ratio| ratio.upper),
     );
-    let rounding = tolerance.max(1e-9) * value;
-    // Too few rows cannot show that any margin is enough.
-    let upper = if has_rows && upper > 1e10 {
-        f64::INFINITY
-    } else {
-        upper
-    };
+    let rounding = if has_rows { 1e-5 } else { 1e-9 } * value;
     let found = template.with_numbers(value, [lower.min(value), upper.max(value)]);
     Some(found.widen(rounding.min(found.lower), rounding))
 }
@@ -90,7 +115,10 @@ fn narrowed(known: Estimate, margins: &[f64; GRID], ratios: &[Estimate], c1: f64
     known.with_numbers(value, [lower, upper])
 }
 
-/// Each round tests a grid of margins around the last guess, on fresh draws.
+/// Rough rounds locate the margin, and a last round measures it, each on fresh draws.
+///
+/// The last round's draws are the same for every `c1`, and the value is read from them alone. So it
+/// rises as `c1` falls, however many rounds came before.
 pub(crate) fn sampled(
     law: &dyn Law,
     pair: &Pair,
@@ -98,67 +126,123 @@ pub(crate) fn sampled(
     seed: Seed,
     goal: &Goal<'_>,
 ) -> Result<Estimate, GeometryError> {
-    let ratios = |law, margins: &[f64], seed, goal: &Goal<'_>| {
-        let wedges = margins
-            .iter()
-            .map(|&margin| Wedge::new(pair.angle(), margin.min(1e12)));
-        let wedges = wedges.collect::<Result<Vec<_>, _>>()?;
-        wedge::sampled_ratios(law, pair.plane(), &wedges, seed, goal)
-    };
-    let pilot = goal.until(|_| false).at_most(10_000_000 / law.cost());
-    let pilot = |margin: f64| {
-        ratios(Split::of(law).climb, &[margin], seed.named("pilot"), &pilot)
-            .map_or(0.0, |ratios| ratios[0].value)
-    };
-    let guess = margin_for(pilot, c1, 1e-3);
-    let mut known = Estimate::new(guess, [0.0, f64::INFINITY], Method::MonteCarlo);
-    let is_precise =
-        |known: Estimate| known.upper == 0.0 || known.relative_error() <= goal.precision();
-    let of_round = goal
-        .clone()
-        .shared_by(ROUNDS)
-        .at_most(800_000_000 / law.cost());
-    let (mut spacing, mut draws) = (3.0 * goal.precision(), 0);
-    for round in 0..ROUNDS {
-        let steps = |place: usize| place as f64 - (GRID - 1) as f64 / 2.0;
-        let centre = if known.value > 0.0 {
-            known.value
-        } else {
-            known.upper.min(0.01)
+    let mut bracket = Bracket::new(law, pair, c1, seed.named("pilot"));
+    // The last round has half of the error rate.
+    let half = goal.clone().shared_by(2);
+    let rough = half.clone().shared_by(ROUNDS);
+    bracket.locate(seed, &rough.at_most(LOCATING_COST / law.cost()))?;
+    let known = bracket.known;
+    if known.upper > 0.0 {
+        let most = match known.upper {
+            f64::INFINITY => 1.5 * known.value.max(0.01),
+            upper => upper,
         };
-        let mut margins = std::array::from_fn(|place| centre * (steps(place) * spacing).exp());
-        // The pair may need no margin at all.
-        if known.lower == 0.0 && (round > 0 || known.value == 0.0) {
-            margins[0] = 0.0;
-        }
-        // A margin that falls almost on c₂ cannot be decided.
-        let is_decided =
-            |ratios: &[Estimate]| ratios.iter().filter(|ratio| ratio.contains(c1)).count() <= 1;
-        let of_round = of_round.until(move |ratios| {
-            is_decided(ratios) || is_precise(narrowed(known, &margins, ratios, c1))
-        });
-        let tested = ratios(law, &margins, seed.numbered(round.into()), &of_round)?;
-        draws += tested[0].sampling.map_or(0, |sampling| sampling.draws);
-        let found = narrowed(known, &margins, &tested, c1);
-        known = tested[0].with_numbers(found.value, [found.lower, found.upper]);
-        if let Some(sampling) = tested[0].sampling {
-            known = known.sampled(Sampling {
-                draws,
-                error_rate: goal.error_rate(),
-                ..sampling
-            });
-        }
-        let is_bracketed = known.lower > 0.0 && known.upper.is_finite();
-        // Once the draws run out, a finer grid gains nothing, nor a wider one that ends without hits.
-        let is_wide_enough = is_bracketed || (known.lower > 0.0 && tested[GRID - 1].value == 0.0);
-        if is_precise(known) || (!is_decided(&tested) && is_wide_enough) {
-            break;
-        }
-        spacing = if is_bracketed {
-            ((known.upper / known.lower).ln() / 10.0).max(goal.precision() / 2.0)
-        } else {
-            (3.0 * spacing).min(1.0)
+        let share = |place: usize| place as f64 / (GRID - 1) as f64;
+        let margins =
+            std::array::from_fn(|place| known.lower + (most - known.lower) * share(place));
+        let is_met = |ratios: &[Estimate]| {
+            let found = narrowed(known, &margins, ratios, c1);
+            found.relative_error() <= goal.precision() || undecided(ratios, c1) == 0
         };
+        let last = half.until(is_met).at_most(LAST_COST / law.cost());
+        bracket.test(&margins, seed.named("last"), &last)?;
     }
-    Ok(known)
+    Ok(bracket.finish(goal.error_rate()))
+}
+
+/// The number of `ratios` that may be on either side of `c1`.
+fn undecided(ratios: &[Estimate], c1: f64) -> usize {
+    ratios.iter().filter(|ratio| ratio.contains(c1)).count()
+}
+
+/// What the rounds so far show of the margin that a pair needs.
+struct Bracket<'a> {
+    law: &'a dyn Law,
+    pair: &'a Pair,
+    c1: f64,
+    known: Estimate,
+    draws: u64,
+}
+
+impl<'a> Bracket<'a> {
+    /// No ends yet, and a guess from the draws that are for searching.
+    fn new(law: &'a dyn Law, pair: &'a Pair, c1: f64, seed: Seed) -> Self {
+        let (pairs, draws) = (std::slice::from_ref(pair), PILOT_COST / law.cost());
+        let guess = Profile::of_each(Split::of(law).climb, pairs, draws, seed)[0].margin(c1, 0.0);
+        Self {
+            law,
+            pair,
+            c1,
+            known: Estimate::new(guess, [0.0, f64::INFINITY], Method::MonteCarlo),
+            draws: 0,
+        }
+    }
+
+    /// Narrows it by one round, and returns the ratio at each of `margins`.
+    fn test(
+        &mut self,
+        margins: &[f64; GRID],
+        seed: Seed,
+        goal: &Goal<'_>,
+    ) -> Result<Vec<Estimate>, GeometryError> {
+        let wedge = |&margin: &f64| Wedge::new(self.pair.angle(), margin.min(1e12));
+        let wedges = margins.iter().map(wedge).collect::<Result<Vec<_>, _>>()?;
+        let tested = wedge::sampled_ratios(self.law, self.pair.plane(), &wedges, seed, goal)?;
+        let found = narrowed(self.known, margins, &tested, self.c1);
+        self.known = tested[0].with_numbers(found.value, [found.lower, found.upper]);
+        self.draws += tested[0].sampling.map_or(0, |sampling| sampling.draws);
+        Ok(tested)
+    }
+
+    /// Each round tests a grid of margins around the guess of the one before.
+    fn locate(&mut self, seed: Seed, goal: &Goal<'_>) -> Result<(), GeometryError> {
+        let (c1, precision) = (self.c1, ROUGHNESS * goal.precision());
+        let is_precise =
+            |known: Estimate| known.upper == 0.0 || known.relative_error() <= precision;
+        let mut spacing = precision.max(0.01);
+        for round in 0..ROUNDS {
+            let known = self.known;
+            let steps = |place: usize| place as f64 - (GRID - 1) as f64 / 2.0;
+            let centre = if known.value > 0.0 {
+                known.value
+            } else {
+                known.upper.min(0.01)
+            };
+            let mut margins = std::array::from_fn(|place| centre * (steps(place) * spacing).exp());
+            // The pair may need no margin at all.
+            if known.lower == 0.0 && (round > 0 || known.value == 0.0) {
+                margins[0] = 0.0;
+            }
+            // A margin that falls almost on c₂ cannot be decided.
+            let of_round = goal.until(move |ratios| {
+                undecided(ratios, c1) <= 1 || is_precise(narrowed(known, &margins, ratios, c1))
+            });
+            let tested = self.test(&margins, seed.numbered(round.into()), &of_round)?;
+            let known = self.known;
+            let is_bracketed = known.lower > 0.0 && known.upper.is_finite();
+            // Once the draws run out, a finer grid gains nothing, nor a wider one that ends without hits.
+            let is_wide_enough =
+                is_bracketed || (known.lower > 0.0 && tested[GRID - 1].value == 0.0);
+            if is_precise(known) || (undecided(&tested, c1) > 1 && is_wide_enough) {
+                break;
+            }
+            spacing = if is_bracketed {
+                ((known.upper / known.lower).ln() / 10.0).max(precision / 2.0)
+            } else {
+                (3.0 * spacing).min(1.0)
+            };
+        }
+        Ok(())
+    }
+
+    /// The estimate, with the draws and the `error_rate` of all the rounds together.
+    fn finish(self, error_rate: f64) -> Estimate {
+        self.known.sampling.map_or(self.known, |sampling| {
+            self.known.sampled(Sampling {
+                draws: self.draws,
+                error_rate,
+                ..sampling
+            })
+        })
+    }
 }

@@ -106,6 +106,17 @@ impl Pair {
         self.angle
     }
 
+    /// The same pair in ℝ^`dim`, with its entries at `coordinates` and zeros elsewhere.
+    pub fn placed(&self, coordinates: &[usize], dim: usize) -> Result<Self, GeometryError> {
+        let [mut v, mut tilt] = [vec![0.0; dim], vec![0.0; dim]];
+        let entries = self.plane.v.iter().zip(&self.plane.tilt);
+        for (&index, (&along, &across)) in coordinates.iter().zip(entries) {
+            require("a coordinate of a pair", index, ..dim)?;
+            (v[index], tilt[index]) = (along, across);
+        }
+        Plane::new(&v, &tilt)?.at(self.angle)
+    }
+
     /// The unit vector u.
     pub fn u(&self) -> Vec<f64> {
         (&self.plane.v * self.angle.cos() + &self.plane.tilt * self.angle.sin())

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use isotrope_numerics::{Dependence, OutOfRange, Points, Stream, require, simd};
-use nalgebra::DMatrix;
 
 use crate::planar::Planar;
 use crate::{Anisotropy, ChainReport, Fibration};
@@ -77,8 +76,6 @@ pub struct Split<'a> {
     pub choose: &'a dyn Law,
     /// For scoring the one chosen.
     pub score: &'a dyn Law,
-    /// An orthogonal matrix whose columns suit the law better than the axes do, as places to start.
-    pub axes: Option<&'a DMatrix<f64>>,
 }
 
 impl<'a> Split<'a> {
@@ -88,7 +85,6 @@ impl<'a> Split<'a> {
             climb: law,
             choose: law,
             score: law,
-            axes: None,
         })
     }
 }

@@ -12,6 +12,7 @@ mod positions;
 mod rho;
 mod scales;
 mod strata;
+mod target;
 mod theta;
 mod whitening;
 mod witness;
@@ -28,6 +29,7 @@ use crate::class::require_radius;
 use crate::pair::direction;
 use crate::{GeometryError, MAX_COST};
 use rho::RhoSampler;
+pub use target::worst_target;
 pub use theta::theta;
 use whitening::Whitened;
 

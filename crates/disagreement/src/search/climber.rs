@@ -7,14 +7,18 @@ use nalgebra::DVector;
 use super::{Constant, WIDEST_ACUTE_ANGLE};
 use crate::{GeometryError, Plane};
 
+#[derive(Clone)]
 pub(super) struct Climber {
     pub plane: Plane,
     pub angle: f64,
-    pub least_angle: f64,
+    least_angle: f64,
     /// The running mean of the smoothed ratio.
     pub ratio: f64,
-    /// The running mean of the gradient's squared length, which sets the scale of a step.
-    pub steepness: f64,
+    /// The running means of the gradient's squared length, which set the scale of a step: one for what
+    /// moves the boundary, and one for the rest of the tilt, whose gradient is far less noisy.
+    steepness: [f64; 2],
+    /// Running means of v, the tilt and the angle, in which the noise of the steps cancels.
+    mean: (DVector<f64>, DVector<f64>, f64),
 }
 
 /// Sums over draws of the smoothed ratio and its derivatives.
@@ -37,6 +41,18 @@ impl Slope {
 }
 
 impl Climber {
+    pub fn new(plane: Plane, angle: f64, least_angle: f64) -> Self {
+        let angle = angle.max(least_angle);
+        Self {
+            mean: (plane.v.clone(), plane.tilt.clone(), angle),
+            plane,
+            angle,
+            least_angle,
+            ratio: 0.0,
+            steepness: [0.0; 2],
+        }
+    }
+
     /// With s = v·x and y = −tilt·x > 0, a point is in the wedge when mα ≤ s ≤ y·tan α, and so for
     /// −x. Adding noise to s, with density ∝ 1 − (x/h)² for the `bandwidth` h, turns that indicator
     /// into a difference of distribution functions.
@@ -86,37 +102,49 @@ impl Climber {
         }
     }
 
+    /// Moves v and the tilt by about their `strides` towards a worse pair, and gives
+    /// the new place a `weight` in the means.
     pub fn step(
         &mut self,
         slope: Slope,
         constant: Constant,
-        stride: f64,
+        strides: [f64; 2],
+        weight: f64,
     ) -> Result<(), GeometryError> {
         let Plane { v, tilt } = &self.plane;
-        // The part of the gradient that keeps v and the tilt orthonormal.
-        let shear = (slope.by_v.dot(tilt) + slope.by_tilt.dot(v)) / 2.0;
-        let by_v = &slope.by_v - v * slope.by_v.dot(v) - tilt * shear;
-        let by_tilt = &slope.by_tilt - tilt * slope.by_tilt.dot(tilt) - v * shear;
-        let by_angle = if constant == Constant::C {
-            0.0
-        } else {
-            slope.by_angle
-        };
-        let steepness = by_v.norm_squared() + by_tilt.norm_squared() + by_angle * by_angle;
-        self.steepness = if self.steepness > 0.0 {
-            0.8 * self.steepness + 0.2 * steepness
-        } else {
-            steepness
-        };
-        if self.steepness > 0.0 {
-            let scale = constant.sense() * stride / self.steepness.sqrt();
-            self.plane = Plane::new(
-                (v + by_v * scale).as_slice(),
-                (tilt + by_tilt * scale).as_slice(),
-            )?;
-            self.angle =
-                (self.angle + by_angle * scale).clamp(self.least_angle, WIDEST_ACUTE_ANGLE - 0.02);
-        }
+        // The parts of the gradient that keep v and the tilt orthonormal.
+        let turn = (slope.by_v.dot(tilt) - slope.by_tilt.dot(v)) / 2.0;
+        let outwards = |by: &DVector<f64>| by - v * by.dot(v) - tilt * by.dot(tilt);
+        let (by_v, by_tilt) = (
+            outwards(&slope.by_v) + tilt * turn,
+            outwards(&slope.by_tilt),
+        );
+        let by_angle = constant.c1().map_or(0.0, |_| slope.by_angle);
+        let squares = [
+            by_v.norm_squared() + by_angle * by_angle,
+            by_tilt.norm_squared(),
+        ];
+        let [scale, tilt_scale] = [0, 1].map(|part| {
+            let known = &mut self.steepness[part];
+            *known += (squares[part] - *known) * if *known > 0.0 { 0.1 } else { 1.0 };
+            constant.sense() * strides[part] / known.sqrt().max(1e-6)
+        });
+        self.plane = Plane::new(
+            (v + by_v * scale).as_slice(),
+            (tilt + by_tilt * tilt_scale).as_slice(),
+        )?;
+        self.angle =
+            (self.angle + by_angle * scale).clamp(self.least_angle, WIDEST_ACUTE_ANGLE - 0.02);
+        self.mean.0.axpy(weight, &self.plane.v, 1.0 - weight);
+        self.mean.1.axpy(weight, &self.plane.tilt, 1.0 - weight);
+        self.mean.2 += weight * (self.angle - self.mean.2);
+        Ok(())
+    }
+
+    /// Moves to the mean of its recent places.
+    pub fn settle(&mut self) -> Result<(), GeometryError> {
+        let (v, tilt, angle) = &self.mean;
+        (self.plane, self.angle) = (Plane::new(v.as_slice(), tilt.as_slice())?, *angle);
         Ok(())
     }
 }
@@ -132,13 +160,7 @@ mod tests {
         Seed::new(1).stream(0).fill_normal(points.values_mut());
         let slope = |[v, tilt, angle, margin]: [f64; 4]| {
             let [v, tilt] = [[0.6, 0.8, v], [0.8, -0.6, tilt]].map(|w| w.to_vec().into());
-            let climber = Climber {
-                plane: Plane { v, tilt },
-                angle: 0.4 + angle,
-                least_angle: 0.0,
-                ratio: 0.0,
-                steepness: 0.0,
-            };
+            let climber = Climber::new(Plane { v, tilt }, 0.4 + angle, 0.0);
             climber.slope(&points, 0.7 + margin, 0.25)
         };
         let at = slope([0.0; 4]);

@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use isotrope_numerics::quadrature::{COARSE, FINE};
+use isotrope_numerics::simd;
 use isotrope_numerics::solve::minimise;
 use isotrope_sampling::planar::{Planar, Point};
 use isotrope_sampling::{ExactPlane, Law};
@@ -40,12 +41,9 @@ pub(crate) fn least_margin(law: &dyn Planar, pose: Pose, c1: f64, tolerance: f64
     margin_for(|margin| ratio(law, pose, margin, tolerance), c1, tolerance)
 }
 
-/// The worst pair on each exact plane of `law`, and the constant that it needs; the worst first.
-pub(super) fn worst_pairs(
-    law: &dyn Law,
-    constant: Constant,
-) -> Result<Vec<(Pair, f64)>, GeometryError> {
-    let (planes, sense) = (law.exact_planes(), constant.sense());
+/// On each of `planes`, the poses that are about the worst, each with its badness: the margin that it
+/// needs, or for c its ratio negated.
+fn rough_poses(law: &dyn Law, planes: &[ExactPlane], constant: Constant) -> Vec<Vec<(Pose, f64)>> {
     let turns = |plane: &ExactPlane, even| {
         turns(
             &*plane.marginal,
@@ -56,7 +54,25 @@ pub(super) fn worst_pairs(
         None => vec![thinnest_line(&*plane.marginal, &turns(plane, 180))],
         Some(c1) => wide_margins(&*plane.marginal, c1, &turns(plane, 36)),
     };
-    let rough: Vec<Vec<(Pose, f64)>> = planes.par_iter().map(rough).collect();
+    planes.par_iter().map(rough).collect()
+}
+
+/// About the greatest badness on the exact planes of `law`; −∞ if it has none.
+pub(super) fn rough_badness(law: &dyn Law, constant: Constant) -> f64 {
+    let poses = rough_poses(law, &law.exact_planes(), constant).concat();
+    poses
+        .iter()
+        .map(|pose| pose.1)
+        .fold(f64::NEG_INFINITY, f64::max)
+}
+
+/// The worst pair on the exact planes of `law`, and the constant that it needs.
+pub(crate) fn worst_pair(
+    law: &dyn Law,
+    constant: Constant,
+) -> Result<Option<(Pair, f64)>, GeometryError> {
+    let planes = law.exact_planes();
+    let rough = rough_poses(law, &planes, constant);
     // What is left to gain near a rough pose is far below 3%, so only the leaders are refined.
     let bar = 0.97 * highest(rough.concat()).1;
     let finish = |(plane, poses): (&ExactPlane, Vec<(Pose, f64)>)| {
@@ -64,16 +80,14 @@ pub(super) fn worst_pairs(
             Some(c1) if value >= bar => widest_margin(&*plane.marginal, c1, pose),
             _ => (pose, value),
         };
-        witness(
-            plane,
-            constant,
-            highest(poses.into_par_iter().map(refine).collect()),
-        )
+        highest(poses.into_par_iter().map(refine).collect())
     };
-    let pairs = planes.par_iter().zip(rough).map(finish);
-    let mut pairs = pairs.collect::<Result<Vec<_>, _>>()?;
-    pairs.sort_by(|a, b| (sense * b.1).total_cmp(&(sense * a.1)));
-    Ok(pairs)
+    let finished: Vec<(Pose, f64)> = planes.par_iter().zip(rough).map(finish).collect();
+    let worst = simd::index_of_greatest(finished.iter().map(|pose| pose.1));
+    let on = |&(pose, badness): &(Pose, f64)| {
+        witness(&planes[worst], constant, (pose, constant.sense() * badness))
+    };
+    finished.get(worst).map(on).transpose()
 }
 
 /// The pair of the whole law that has this pose on `plane`.
@@ -152,7 +166,8 @@ fn highest(scored: Vec<(Pose, f64)>) -> (Pose, f64) {
     scored.into_iter().reduce(higher).unwrap_or(([0.0; 2], 0.0))
 }
 
-/// A ratio is a mean over the lines that the wedge sweeps, so the least is on a single line.
+/// A ratio is a mean over the lines that the wedge sweeps, so the least is on a single line. It is
+/// returned negated.
 fn thinnest_line(law: &dyn Planar, turns: &[f64]) -> (Pose, f64) {
     let on_line = |turn: f64, tolerance| ratio(law, [turn, 0.0], 0.0, tolerance);
     let refine = |&[start, _]: &Pose| {
@@ -160,8 +175,7 @@ fn thinnest_line(law: &dyn Planar, turns: &[f64]) -> (Pose, f64) {
         [start, turn].map(|turn| ([turn, 0.0], -on_line(turn, FINE)))
     };
     let starts = peaks(turns, &[0.0], |[turn, _]| -on_line(turn, CLIMBING));
-    let (pose, value) = highest(starts.par_iter().flat_map_iter(refine).collect());
-    (pose, -value)
+    highest(starts.par_iter().flat_map_iter(refine).collect())
 }
 
 /// The poses that need the widest margins, each within about 0.002, and those margins. A skewed law

@@ -1,22 +1,37 @@
 //! The search for the worst pair of separators.
 //!
-//! A random pair in high dimension sees a nearly Gaussian plane, so the worst has to be looked
-//! for: by quadrature on each plane whose marginal is known, and by stochastic gradient steps over
-//! all planes. The draws that choose a pair never score it.
+//! A random pair in high dimension sees a nearly Gaussian plane, so the worst has to be looked for.
+//!
+//! | Step | Module |
+//! |---|---|
+//! | Integrate on each plane whose marginal is known | `in_plane` |
+//! | Find the directions in which the draws are least Gaussian, and look only in their span | `directions`, `frame` |
+//! | Climb from planes through them, for c and for c₂ on a fixed ladder of c₁ | `starts`, `ascent` |
+//! | Keep the pairs that are clearly worse than all before, and pick one for each constant | `shortlist` |
+//!
+//! A law that lists [marginals](Law::marginals) goes through the last three steps in each, as one
+//! stage. The draws that choose a pair never score it.
 
 mod ascent;
 mod climber;
+pub(crate) mod directions;
+mod frame;
 pub(crate) mod in_plane;
-mod reduced;
+mod shortlist;
 mod starts;
 
 use std::f64::consts::FRAC_PI_2;
 
-use isotrope_numerics::{Goal, Seed, require, simd};
-use isotrope_sampling::{Law, Split};
+use isotrope_numerics::{Seed, require};
+use isotrope_sampling::{Law, Marginal, Split};
 
-use crate::wedge::{self, Wedge};
+use crate::wedge;
 use crate::{GeometryError, Pair, Plane};
+use shortlist::{Entry, Shortlist};
+
+/// The values of c₁ at which pairs are sought by sampling, whichever are asked for. Every pair found
+/// is a candidate at every c₁.
+const LADDER: [f64; 6] = [0.25, 0.1, 0.05, 0.01, 1e-3, 1e-4];
 
 /// Theorem 5 speaks of angles below π/2.
 pub const WIDEST_ACUTE_ANGLE: f64 = FRAC_PI_2 - 1e-6;
@@ -57,50 +72,14 @@ impl Constant {
         wedge::resolvable_angle(law, plane).max(self.least_angle_for_rows(law))
     }
 
+    /// 0 for c, and 1 for c₂.
+    fn kind(self) -> usize {
+        self.c1.is_some().into()
+    }
+
     /// 1 if greater values are worse, and −1 if smaller ones are.
     pub(crate) fn sense(self) -> f64 {
         if self.c1.is_some() { 1.0 } else { -1.0 }
-    }
-}
-
-/// The search for one constant.
-struct Search {
-    constant: Constant,
-    starts: Vec<Pair>,
-    finalists: Vec<Pair>,
-    /// The margin at which pairs compare: 0 for c.
-    margin: f64,
-}
-
-impl Search {
-    /// Begins with the `known` pairs, and the worst on each plane whose marginal is known.
-    fn new(law: &dyn Law, constant: Constant, known: &[Pair]) -> Result<Self, GeometryError> {
-        let exact = in_plane::worst_pairs(law, constant)?;
-        let needed = exact.first().map_or(1.0, |best| best.1);
-        let exact = exact.into_iter().map(|(pair, _)| pair);
-        let known = known
-            .iter()
-            .filter(|pair| pair.plane().v().len() == law.dim());
-        Ok(Self {
-            constant,
-            starts: known.clone().cloned().chain(exact.clone()).collect(),
-            finalists: exact.take(1).chain(known.cloned()).collect(),
-            margin: constant.c1().map_or(0.0, |_| needed),
-        })
-    }
-
-    /// The worst finalist. One that is scored exactly gives way only to one that is clearly worse.
-    fn choose(mut self, law: &dyn Law, seed: Seed) -> Result<Pair, GeometryError> {
-        let precision = self.constant.c1().map_or(0.003, |_| 0.02);
-        let goal = Goal::new(precision, 0.05)?.at_most(200_000_000 / law.cost());
-        let mut scores = Vec::new();
-        for pair in &self.finalists {
-            let wedges = [Wedge::new(pair.angle(), self.margin)?];
-            let ratio = wedge::ratios(Split::of(law).choose, pair.plane(), &wedges, seed, &goal)?;
-            let score = ratio[0].map(|ratio| self.constant.sense() * ratio);
-            scores.push(score.lower.midpoint(score.value));
-        }
-        Ok(self.finalists.swap_remove(simd::index_of_greatest(scores)))
     }
 }
 
@@ -113,28 +92,136 @@ pub fn worst_pair(
     known: &[Pair],
     seed: Seed,
 ) -> Result<Pair, GeometryError> {
-    Ok(worst_pairs(law, &[constant], known, seed)?.swap_remove(0))
+    let search = Search::run(law, &[constant], known, seed)?;
+    match (
+        in_plane::worst_pair(law, constant)?,
+        search.sampled(constant),
+    ) {
+        (Some((_, value)), Some(sampled)) if sampled.entry.seems_worse_than(constant, value) => {
+            sampled.lifted()
+        }
+        (Some((exact, _)), _) => Ok(exact),
+        (None, sampled) => sampled.ok_or(NO_PAIR)?.lifted(),
+    }
 }
 
-/// The [`worst_pair`] for each of `constants`, on draws that are made once for all.
-pub fn worst_pairs(
-    law: &dyn Law,
-    constants: &[Constant],
-    known: &[Pair],
-    seed: Seed,
-) -> Result<Vec<Pair>, GeometryError> {
-    require("the dimension of a pair of separators", law.dim(), 2..)?;
-    let searches = constants
-        .iter()
-        .map(|&constant| Search::new(law, constant, known));
-    let mut searches = searches.collect::<Result<Vec<_>, _>>()?;
-    if (law.dim() == 2 || law.is_rotation_invariant()) && !law.exact_planes().is_empty() {
-        return Ok(searches
+/// A law without exact planes always has a sampled pair, unless its draws are not numbers.
+pub(crate) const NO_PAIR: GeometryError =
+    GeometryError::Zero("the number of pairs that were found");
+
+/// What sampling found for c, for c₂ at every c₁, or for both.
+pub(crate) struct Search<'a> {
+    law: &'a dyn Law,
+    marginals: Vec<Marginal>,
+    /// For c, and for c₂.
+    shortlists: [Shortlist; 2],
+}
+
+impl<'a> Search<'a> {
+    /// Searches for the kinds of constant that are among `wanted`.
+    pub fn run(
+        law: &'a dyn Law,
+        wanted: &[Constant],
+        known: &[Pair],
+        seed: Seed,
+    ) -> Result<Self, GeometryError> {
+        require("the dimension of a pair of separators", law.dim(), 2..)?;
+        let is_wanted = |rung: &Constant| wanted.iter().any(|one| one.kind() == rung.kind());
+        let ladder = [None].into_iter().chain(LADDER.map(Some));
+        let ladder: Vec<Constant> = ladder.map(|c1| Constant { c1 }).filter(is_wanted).collect();
+        let of_kind = |kind| {
+            ladder
+                .iter()
+                .copied()
+                .filter(move |rung| rung.kind() == kind)
+        };
+        let mut search = Self {
+            law,
+            marginals: law.marginals(),
+            shortlists: [0, 1].map(|kind| Shortlist::new(of_kind(kind))),
+        };
+        // Then one exact plane stands for all.
+        if (law.dim() == 2 || law.is_rotation_invariant()) && !law.exact_planes().is_empty() {
+            return Ok(search);
+        }
+        let stages = search.marginals.len().max(1);
+        for stage in 0..stages {
+            let seed = seed.numbered(stage as u64);
+            let found = ascent::finalists(search.law_of(stage), &ladder, seed.named("ascent"))?;
+            let offers = ladder.iter().zip(found);
+            let offers =
+                offers.flat_map(|(rung, pairs)| pairs.into_iter().map(|pair| (rung.kind(), pair)));
+            search.offer(stage, offers.collect(), seed);
+        }
+        let known = known
             .iter()
-            .map(|search| search.finalists[0].clone())
-            .collect());
+            .filter(|pair| pair.plane().v().len() == law.dim());
+        let known = known.flat_map(|pair| wanted.iter().map(|one| (one.kind(), pair.clone())));
+        search.offer(stages, known.collect(), seed);
+        Ok(search)
     }
-    ascent::climb(law, &mut searches, seed.named("ascent"))?;
-    let choose = |search: Search| search.choose(law, seed.named("choice"));
-    searches.into_iter().map(choose).collect()
+
+    /// The marginal of a stage, or the whole law if it has none.
+    fn law_of(&self, stage: usize) -> &dyn Law {
+        self.marginals
+            .get(stage)
+            .map_or(self.law, |marginal| &*marginal.law)
+    }
+
+    /// Offers each pair to the shortlist of its kind.
+    fn offer(&mut self, stage: usize, mut offers: Vec<(usize, Pair)>, seed: Seed) {
+        let law = self
+            .marginals
+            .get(stage)
+            .map_or(self.law, |marginal| &*marginal.law);
+        offers.sort_by_key(|offer| offer.0);
+        let for_c = offers.partition_point(|offer| offer.0 == 0);
+        let mut pairs: Vec<Pair> = Vec::new();
+        for (_, pair) in offers {
+            if pairs.len() < for_c || !pairs[for_c..].contains(&pair) {
+                pairs.push(pair);
+            }
+        }
+        if !pairs.is_empty() {
+            let mut entries = Entry::of_each(law, stage, pairs, seed.named("choice"));
+            self.shortlists[1].admit(law, entries.split_off(for_c));
+            self.shortlists[0].admit(law, entries);
+        }
+    }
+
+    /// The sampled pair that serves `constant`, if any beats the exact planes somewhere.
+    pub fn sampled(&self, constant: Constant) -> Option<Sampled<'_>> {
+        let mut handovers = self.shortlists[constant.kind()].handovers();
+        let past = handovers.partition_point(|(at, _)| at.c1 >= constant.c1);
+        let later = handovers.split_off(past);
+        let (_, entry) = handovers.pop()?;
+        Some(Sampled {
+            entry,
+            later,
+            law: self.law_of(entry.stage),
+            marginal: self.marginals.get(entry.stage),
+            whole_dim: self.law.dim(),
+        })
+    }
+}
+
+/// A pair that sampling found, and the law that it was found in.
+pub(crate) struct Sampled<'a> {
+    pub entry: &'a Entry,
+    pub law: &'a dyn Law,
+    /// The pairs that take over at a lower c₁, each with the constant at which it does.
+    pub later: Vec<(Constant, &'a Entry)>,
+    marginal: Option<&'a Marginal>,
+    whole_dim: usize,
+}
+
+impl Sampled<'_> {
+    /// The same pair, in the coordinates of the whole law.
+    pub fn lifted(&self) -> Result<Pair, GeometryError> {
+        let pair = &self.entry.pair;
+        match self.marginal {
+            Some(marginal) => pair.placed(&marginal.coordinates, self.whole_dim),
+            None => Ok(pair.clone()),
+        }
+    }
 }

@@ -5,6 +5,7 @@
 //! bounds from below. At m = c₂ it is what Theorem 5 bounds by c₁.
 
 mod exact;
+mod profile;
 mod sampled;
 
 use std::f64::consts::PI;
@@ -15,6 +16,7 @@ use isotrope_sampling::Law;
 use crate::{GeometryError, Plane};
 pub use exact::exact_ratios;
 pub(crate) use exact::{planar_ratio, ratio_by};
+pub(crate) use profile::Profile;
 pub use sampled::{resolvable_angle, sampled_ratios};
 
 /// The least angle of a wedge. The ratio there is its limit at 0 to about eight digits.

@@ -14,7 +14,7 @@ use crate::{GeometryError, MAX_COST, Plane};
 /// The least angle at which enough draws fall in a wedge.
 const COUNTED_ANGLE: f64 = 0.02;
 /// Chords gain little on a wider wedge.
-const WIDEST_CUT: f64 = 0.5;
+pub(super) const WIDEST_CUT: f64 = 0.5;
 
 /// The least angle at which sampling says anything about a wedge on `plane`.
 pub fn resolvable_angle(law: &dyn Law, plane: &Plane) -> f64 {
@@ -72,13 +72,11 @@ pub fn sampled_ratios(
             let (heights, tilts) = (points.project(plane.v()), points.project(plane.tilt()));
             let crossings = fibres
                 .as_ref()
-                .map(|fibres| (fibres, fibres.crossings(points, &heights, &tilts)));
+                .map(|fibres| (fibres, fibres.crossings(points, &heights, &tilts, jitter)));
             let chords = chords.as_ref().map(|find| find(points, jitter));
             let summary =
                 |(thin, &wedge): (&Option<Thin>, &Wedge)| match (thin, &crossings, &chords) {
-                    (Some(thin), Some((fibres, crossings)), _) => {
-                        fibres.masses(thin, crossings, jitter)
-                    }
+                    (Some(thin), Some((fibres, crossings)), _) => fibres.masses(thin, crossings),
                     (.., Some(chords)) if is_cut(&wedge) => shares(wedge, &heights, &tilts, chords),
                     _ => count(wedge, &heights, &tilts),
                 };
@@ -88,38 +86,50 @@ pub fn sampled_ratios(
     Ok(finish(&means))
 }
 
-/// The share of each chord along v that lies in the wedge, between s = 0 and s = −y·tan α.
+/// The least and the greatest |s| on the part of a chord along v that lies in a wedge, which runs from
+/// |s| = `floor` to s = −y·`slope`. The chord passes through (s, y), and misses if they are out of order.
+pub(super) fn chord_in_wedge(
+    (s, y): (f64, f64),
+    (back, forth): (f64, f64),
+    slope: f64,
+    floor: f64,
+) -> (f64, f64) {
+    let (from, to) = if y < 0.0 {
+        (s - back, s + forth)
+    } else {
+        (-s - forth, back - s)
+    };
+    (from.max(floor), to.min(y.abs() * slope))
+}
+
+/// The share of each chord along v that lies in the wedge.
 fn shares(wedge: Wedge, heights: &[f64], tilts: &[f64], chords: &Chords) -> Moments {
     let (slope, floor) = (wedge.angle.tan(), wedge.margin * wedge.angle);
     let ends = chords.back.iter().zip(&chords.forth);
     let share = |((&s, &y), (&back, &forth)): ((&f64, &f64), (&f64, &f64))| {
-        let (from, to) = if y < 0.0 {
-            (s - back, s + forth)
-        } else {
-            (-s - forth, back - s)
-        };
-        (to.min(y.abs() * slope) - from.max(floor)).max(0.0) / (back + forth).max(f64::MIN_POSITIVE)
+        let (from, to) = chord_in_wedge((s, y), (back, forth), slope, floor);
+        (to - from).max(0.0) / (back + forth).max(f64::MIN_POSITIVE)
     };
-    Moments::of(
-        &heights
-            .iter()
-            .zip(tilts)
-            .zip(ends)
-            .map(share)
-            .collect::<Vec<_>>(),
-    )
+    let shares: Vec<f64> = heights.iter().zip(tilts).zip(ends).map(share).collect();
+    Moments::of(&shares)
+}
+
+/// Whether v and u label the point with s = v·x and y = tilt·x differently.
+#[inline(always)]
+pub(super) fn disagree(s: f64, y: f64, (sin, cos): (f64, f64)) -> bool {
+    (s >= 0.0) != (s * cos + y * sin >= 0.0)
 }
 
 fn count(wedge: Wedge, heights: &[f64], tilts: &[f64]) -> Moments {
-    let ((sin, cos), floor) = (wedge.angle.sin_cos(), wedge.margin * wedge.angle);
+    let (turn, floor) = (wedge.angle.sin_cos(), wedge.margin * wedge.angle);
     let hits = simd::sum_pairs(heights, tilts, move |s, y| {
-        f64::from(((s >= 0.0) != (s * cos + y * sin >= 0.0)) & (s.abs() >= floor))
+        f64::from(disagree(s, y, turn) & (s.abs() >= floor))
     });
     Moments::of_hits(hits as u64, heights.len() as u64)
 }
 
 /// The fibres ξ + σk seen in the plane, where s = v·x and y = tilt·x.
-struct Fibres {
+pub(super) struct Fibres {
     fibration: Fibration,
     /// ds/dσ.
     climb: f64,
@@ -136,14 +146,16 @@ struct Fibres {
 }
 
 /// Where each fibre meets v's boundary.
-struct Crossings {
+pub(super) struct Crossings {
     positions: Vec<f64>,
     tilts: Vec<f64>,
+    /// A uniform number for each fibre. All wedges share it, so that none depends on the others.
+    shares: Vec<f64>,
 }
 
 /// A wedge thin enough for fibres. On a fibre it runs from s = 0 to s = α·`reach`·y.
 #[derive(Clone, Copy)]
-struct Thin {
+pub(super) struct Thin {
     wedge: Wedge,
     reach: f64,
     /// The interval needs bounded values, so they are cut here.
@@ -153,7 +165,7 @@ struct Thin {
 }
 
 impl Fibres {
-    fn new(fibration: Fibration, plane: &Plane, law: &dyn Law) -> Self {
+    pub(super) fn new(fibration: Fibration, plane: &Plane, law: &dyn Law) -> Self {
         let climb = simd::dot(fibration.axis(), plane.v());
         let drift = simd::dot(fibration.axis(), plane.tilt()) / climb;
         // A section of a log-concave law is log-concave, so P(|Y| ≥ t) ≤ e^(1 − t). For any other
@@ -184,7 +196,7 @@ impl Fibres {
     }
 
     /// `None` where the wedge covers so much of a fibre that counting is as good.
-    fn thin(&self, wedge: Wedge) -> Option<Thin> {
+    pub(super) fn thin(&self, wedge: Wedge) -> Option<Thin> {
         let slope = wedge.angle.tan();
         let reach = -slope / wedge.angle / (1.0 + slope * self.drift);
         let unit = reach.abs() * self.deviation * self.peak;
@@ -197,7 +209,13 @@ impl Fibres {
         })
     }
 
-    fn crossings(&self, points: &Points, heights: &[f64], tilts: &[f64]) -> Crossings {
+    pub(super) fn crossings(
+        &self,
+        points: &Points,
+        heights: &[f64],
+        tilts: &[f64],
+        jitter: &mut Stream,
+    ) -> Crossings {
         let Self { climb, drift, .. } = *self;
         let (taper, mut positions) = (
             self.fibration.taper(),
@@ -220,14 +238,40 @@ impl Fibres {
             simd::update(&mut positions, &widths, |position, width| position / width);
             simd::update(&mut tilts, &widths, |y, width| y / width);
         }
-        Crossings { positions, tilts }
+        let mut shares = vec![0.0; tilts.len()];
+        jitter.fill_uniform(&mut shares);
+        Crossings {
+            positions,
+            tilts,
+            shares,
+        }
+    }
+
+    /// Calls `add` with the depth |v·x|/α of a uniform point of the wedge on each fibre, and with the
+    /// mass over α that it stands for.
+    pub(super) fn visit(&self, thin: &Thin, crossings: &Crossings, mut add: impl FnMut(f64, f64)) {
+        let (step, taper) = (thin.wedge.angle / self.climb, self.fibration.taper());
+        for ((start, y), share) in crossings
+            .positions
+            .iter()
+            .zip(&crossings.tilts)
+            .zip(&crossings.shares)
+        {
+            let end = thin.reach * y;
+            let position = start + step * end * share;
+            let density = self.fibration.position_density(position) / self.climb.abs();
+            add(
+                end.abs() * share * taper.width_at_position(position),
+                end.abs() * density,
+            );
+        }
     }
 
     /// The mass of the wedge on each fibre, over α: the length of its interval times the density
     /// at a uniform point of it. Lengths are in units of α.
-    fn masses(&self, thin: &Thin, crossings: &Crossings, jitter: &mut Stream) -> Moments {
+    fn masses(&self, thin: &Thin, crossings: &Crossings) -> Moments {
         let (Wedge { angle, margin }, taper) = (thin.wedge, self.fibration.taper());
-        let mut mass = |start: f64, y: f64| {
+        let mass = |start: f64, y: f64, share: f64| {
             let length = (thin.reach * y).abs();
             let step = (thin.reach * y).signum() * angle / self.climb;
             // The true height is h·s. Since h is greatest at an end or at σ = 0, the band surely
@@ -245,7 +289,7 @@ impl Fibres {
             if length <= skipped {
                 return 0.0;
             }
-            let height = skipped + (length - skipped) * jitter.uniform();
+            let height = skipped + (length - skipped) * share;
             let position = start + step * height;
             let outside_band = height * taper.width_at_position(position) >= margin;
             let density = self.fibration.position_density(position) / self.climb.abs();
@@ -262,9 +306,13 @@ impl Fibres {
             candidates[count] = index;
             count += usize::from(y.abs() > least);
         }
-        let masses = candidates[..count]
-            .iter()
-            .map(|&index| mass(crossings.positions[index], crossings.tilts[index]));
+        let masses = candidates[..count].iter().map(|&index| {
+            mass(
+                crossings.positions[index],
+                crossings.tilts[index],
+                crossings.shares[index],
+            )
+        });
         let mut moments = Moments::of(&masses.collect::<Vec<_>>());
         moments.merge(Moments::of_hits(0, (crossings.tilts.len() - count) as u64));
         moments

@@ -33,7 +33,6 @@ struct Whitened {
     body: Polyhedron,
     /// Draws that are already paid for.
     kept: RowSet,
-    axes: DMatrix<f64>,
 }
 
 /// The draws that isotropic position is taken from: a second's worth, within limits.
@@ -113,7 +112,6 @@ impl Chained {
         self.whitened = Some(Whitened {
             body: rounding.body.seen_from(&mean, &frame),
             kept,
-            axes,
         });
         Some((
             &rounding.origin + &rounding.frame * mean,
@@ -178,12 +176,11 @@ impl Law for Chained {
     }
 
     fn split(&self) -> Option<Split<'_>> {
-        let Whitened { kept, axes, .. } = self.whitened.as_ref()?;
+        let Whitened { kept, .. } = self.whitened.as_ref()?;
         Some(Split {
             climb: kept,
             choose: self,
             score: self,
-            axes: Some(axes),
         })
     }
 }

@@ -21,7 +21,7 @@ const MAX_SUMMED_KINDS: usize = 4;
 
 /// The numbers of leading coordinates whose marginals are always searched. These three constants
 /// set how hard a search tries, and no estimate's validity depends on them.
-const SEARCHED_DIMS: [usize; 4] = [3, 4, 8, 32];
+const SEARCHED_DIMS: [usize; 3] = [3, 4, 10];
 /// Each of the first so many coordinates of a kind ends a marginal too, wherever it stands.
 const SEARCHED_COPIES: usize = 3;
 /// The most marginals. The last then takes in all the kinds that are left.

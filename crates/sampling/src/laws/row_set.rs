@@ -136,7 +136,6 @@ impl Law for RowSet {
             climb,
             choose: climb,
             score,
-            axes: None,
         })
     }
 }
