@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::plan::{Context, Outcome};
 use crate::trials::Trials;
-use crate::wording::short;
+use crate::wording::{rounded, short};
 use crate::{CHECK_ERROR_RATE, Case, ClaimError, Form, Kind, Requirement};
 
 pub(super) const EPSILON: f64 = 0.01;
@@ -180,7 +180,7 @@ pub(super) fn check_once(
     kind: Kind,
 ) -> Outcome {
     const EPSILON: f64 = 1e-7;
-    let rounds = Rounds::new(context, constants, EPSILON, CHECK_ERROR_RATE / 2.0)?;
+    let rounds = Rounds::new(context, constants, EPSILON, rounded(CHECK_ERROR_RATE / 2.0))?;
     let miss = CHECK_ERROR_RATE / (2 * rounds.schedule.rounds().len()) as f64;
     let worst = rounds.worst_round(Access::MAX_STREAM, miss, context.seed)?;
     let (at, witness) = rounds.described();
