@@ -352,3 +352,42 @@ fn a_wall_with_a_tiny_weight_in_a_certificate_is_not_taken_for_an_equation() {
         verdict(fault, &parts)
     });
 }
+
+#[test]
+fn noise_in_place_of_a_zero_leaves_a_flat_body_flat() {
+    let wall = |normal: [f64; 3], bound| Wall {
+        normal: normal.to_vec(),
+        bound,
+    };
+    let (sin, cos) = std::f64::consts::FRAC_PI_4.sin_cos();
+    for pair in [
+        // x + y = 0.3 at two scales, turned by 45°.
+        [0.7, -3.0].map(|scale| {
+            wall(
+                [scale * cos + scale * sin, scale * cos - scale * sin, 0.0],
+                scale * 0.3,
+            )
+        }),
+        [
+            wall([1.0, -1.0, 0.0], 0.1 + 0.2 - 0.3),
+            wall([-1.0, 1.0, 0.0], 0.0),
+        ],
+        [
+            wall([1.0, -1.0, 0.0], 0.3 - 0.1 - 0.2),
+            wall([-1.0, 1.0, 0.0], 0.0),
+        ],
+    ] {
+        let mut walls = pair.to_vec();
+        for normal in [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] {
+            walls.extend([wall(normal, 1.0), wall(normal.map(|x| -x), 1.0)]);
+        }
+        let body = prepare(
+            &DensityParts {
+                walls,
+                pieces: vec![],
+            },
+            true,
+        );
+        assert_eq!(body.map(|body| body.own_dim), Ok(2), "{pair:?}");
+    }
+}

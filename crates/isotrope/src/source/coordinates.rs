@@ -39,11 +39,12 @@ impl Source {
     /// The separator of the law for `w` in a file's own coordinates.
     pub fn separator(&self, w: &[f64]) -> Result<Vec<f64>, Error> {
         let is_zero = |w: &[f64]| w.iter().all(|&entry| entry == 0.0);
-        let Some(file) = self.file.as_ref().filter(|_| !is_zero(w)) else {
+        let Some(file) = self.file.as_ref() else {
             return Ok(w.to_vec());
         };
         let separator = file.separator(w);
-        if is_zero(&separator) || (self.reading.raw && self.is_constant(&separator)) {
+        let is_constant = is_zero(&separator) || (self.reading.raw && self.is_constant(&separator));
+        if is_constant && !is_zero(w) {
             return Err(format!(
                 "the target is constant on {}, or too nearly so: it leaves the affine hull at a right \
                  angle, and separates nothing; give another --target",

@@ -112,12 +112,17 @@ impl<'a> Cone<'a> {
                 next_try = NEXT_TRY * now.growth;
             }
             let extents = now.since(if is_centred { &now } else { &earlier });
-            let certified = self.certify(self.suspects(&live, &barrier, &step), &extents, is_last);
-            if !certified.is_empty() {
-                return match self.reduce(&extents) {
-                    Ok(()) => Found::Equations(certified),
-                    Err(row) => Found::Neither(Some(row)),
-                };
+            let mut suspects = self.suspects(&live, &barrier, &step);
+            let mut found = self.restrict(&suspects, &extents);
+            // Cancellation is allowed for only at the last, if there is no certificate without it.
+            if found.is_none() && is_last {
+                for suspect in &mut suspects {
+                    suspect.row = suspect.row.after_cancellation(&extents);
+                }
+                found = self.restrict(&suspects, &extents);
+            }
+            if let Some(certified) = found {
+                return Found::Equations(certified);
             } else if is_centred {
                 break;
             }
@@ -138,51 +143,42 @@ impl<'a> Cone<'a> {
         stalled.into_iter().map(suspect).collect()
     }
 
-    /// Makes equations of the `suspects` that have a certificate, and lists them. Cancellation is
-    /// allowed for only if this `is_last` chance, and there is no certificate without it.
-    fn certify(
-        &mut self,
-        mut suspects: Vec<Suspect>,
-        extents: &Extents,
-        is_last: bool,
-    ) -> Vec<usize> {
-        let certified = self.equations.certify(&suspects, &extents.most);
-        if !certified.is_empty() || !is_last {
-            return certified;
-        }
-        for suspect in &mut suspects {
-            suspect.row = suspect.row.after_cancellation(extents);
-        }
-        self.equations.certify(&suspects, &extents.most)
+    /// Makes equations of the `suspects` that have a certificate, and lists them, if any do.
+    fn restrict(&mut self, suspects: &[Suspect], extents: &Extents) -> Option<Vec<usize>> {
+        let (equations, certified) = self.equations.certify(suspects, &extents.most)?;
+        self.rows = self.reduced(&equations, extents)?;
+        self.equations = equations;
+        Some(certified)
     }
 
-    /// Writes the rows on the coordinates that are still free.
+    /// The rows on the coordinates that `equations` leave free, unless their certificate is too loose.
     ///
     /// A row with a tiny weight in a certificate may have room enough to matter: 1/2 ≤ x ≤ 1/2 + 1e-17·y
-    /// would make an equation of y ≤ 1. Then the wall y ≥ 0 is within that room, and is the error.
-    fn reduce(&mut self, extents: &Extents) -> Result<(), usize> {
-        let (free, loosened) = (self.equations.free(), self.equations.loosened());
-        let reduced = |row: &Row| self.equations.express(row).select(&free);
-        for (index, (row, written)) in self.rows.iter_mut().zip(self.written).enumerate() {
+    /// would make an equation of y ≤ 1, although the wall y ≥ 0 is within its room.
+    fn reduced(&self, equations: &Equations, extents: &Extents) -> Option<Vec<Row>> {
+        let (free, loosened) = (equations.free(), equations.loosened());
+        let reduced = |(index, written): (usize, &Row)| {
             // A row that only cancellation parts from the equations would cut the body at random.
-            if row.is_zero() || reduced(&written.after_cancellation(extents)).is_zero() {
-                *row = Row::zero(free.len());
-                continue;
+            let blurred = || equations.express(&written.after_cancellation(extents));
+            if self.rows[index].is_zero() || blurred().select(&free).is_zero() {
+                return Some(Row::zero(free.len()));
             }
-            let parts = self.equations.express(written);
-            *row = parts.select(&free);
-            let errors = loosened.express(written).select(&free).errors;
-            if index < self.constraints && free.first() == Some(&0) && row.is_constant() {
-                // Room is never negative, so it cannot harm a wall that rises with every equation.
-                let is_loose = errors[0] > USUAL_ROOM * row.errors[0]
-                    && parts.values.iter().any(|&part| part < 0.0);
-                if is_loose && row.values[0].abs() < CLEARANCE * errors[0] {
-                    return Err(index);
-                }
-            }
-            row.errors = errors;
-        }
-        Ok(())
+            let parts = equations.express(written);
+            let mut row = parts.select(&free);
+            let own = std::mem::replace(
+                &mut row.errors,
+                loosened.express(written).select(&free).errors,
+            );
+            // Other walls are checked at the centre. Room cannot harm one that rises with every equation.
+            let is_within_room = index < self.constraints
+                && free.first() == Some(&0)
+                && row.is_constant()
+                && parts.values.iter().any(|&part| part < 0.0)
+                && row.errors[0] > USUAL_ROOM * own[0]
+                && row.values[0].abs() < CLEARANCE * row.errors[0];
+            (!is_within_room).then_some(row)
+        };
+        self.written.iter().enumerate().map(reduced).collect()
     }
 }
 

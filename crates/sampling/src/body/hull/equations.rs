@@ -182,13 +182,17 @@ impl Equations {
         }
     }
 
-    /// Takes in the `suspects` that have a certificate, and gives their indices if that adds an equation.
+    /// These equations with the `suspects` that have a certificate, and their indices, if that adds any.
     ///
     /// A certificate is positive weights with which they add up to zero wherever the equations
     /// hold. None of them is ever negative, so each is then always zero. Every dependent suspect is
     /// checked by itself, in every column, to be a combination of the independent ones. So no row
     /// can hide within the rounding of others that it has nothing to do with.
-    pub fn certify(&mut self, suspects: &[Suspect], extents: &DVector<f64>) -> Vec<usize> {
+    pub fn certify(
+        &self,
+        suspects: &[Suspect],
+        extents: &DVector<f64>,
+    ) -> Option<(Self, Vec<usize>)> {
         let mut tried = Vec::from_iter(suspects);
         // Suspects that were dropped may have blurred the others, so the last check is without them.
         loop {
@@ -198,11 +202,10 @@ impl Equations {
             if certified.len() < tried.len() {
                 tried = certified;
             } else if extended.solved.len() == self.solved.len() {
-                return Vec::new();
+                return None;
             } else {
                 extended.measure_room(self.solved.len(), &tried, &fates);
-                *self = extended;
-                return tried.iter().map(|suspect| suspect.index).collect();
+                return Some((extended, tried.iter().map(|one| one.index).collect()));
             }
         }
     }

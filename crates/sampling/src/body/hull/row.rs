@@ -13,9 +13,8 @@ const COMPUTED: f64 = 1e-15;
 const PRINTED: f64 = 1e-14;
 /// An integer is exact, so only the error of [`combination`] is left.
 const EXACT: f64 = 1e-28;
-/// An entry that came out small by cancellation has the error of the large ones beside it, up to
-/// this many times its own.
-const MAX_CANCELLATION: f64 = 1e5;
+/// A number with this many digits was computed, so it may be what is left of terms that cancelled.
+const COMPUTED_DIGITS: usize = 12;
 
 /// A pivot, or a slack at the centre, must be this many times its error. Rounding then moves no wall
 /// by more than 1% of its distance.
@@ -78,19 +77,20 @@ impl Row {
         self.values[1..].iter().all(|&value| value == 0.0)
     }
 
-    /// The same row, where each entry may be what is left of terms that cancelled. Those were no
-    /// larger than the whole row is at coordinates of size `extents`.
+    /// The same row, where each computed entry has the error of terms that cancelled in it, as a
+    /// rotation leaves them. Those were no larger than the whole row is at coordinates of size `extents`.
     pub fn after_cancellation(&self, extents: &Extents) -> Self {
         let values = DVector::from_column_slice(&self.values);
         let whole = length(&values.component_mul(&extents.least));
-        let terms = values.component_mul(&extents.most).abs();
-        let widened = |(error, term): (&f64, &f64)| {
-            error * (whole / term.max(f64::MIN_POSITIVE)).clamp(1.0, MAX_CANCELLATION)
-        };
-        Self {
-            values: self.values.clone(),
-            errors: self.errors.iter().zip(&terms).map(widened).collect(),
+        let mut row = self.clone();
+        for ((error, value), extent) in row.errors.iter_mut().zip(&values).zip(&extents.most) {
+            let term = value.abs() * extent;
+            if *error > 0.0 && term < whole && significant_digits(value) >= COMPUTED_DIGITS {
+                // At the worst the entry is all noise.
+                *error = (*error * (whole / term)).min(2.0 * value.abs());
+            }
         }
+        row
     }
 
     /// Whether it is negative at `point` by more than rounding can explain.
