@@ -224,7 +224,7 @@ fn a_bad_file_is_refused_with_its_name_and_cause() {
             "line 3 has 2 cells, but the header on line 1 has 3",
         ),
         ("a,a\n1,1\n", "column 2 repeats the name"),
-        ("1,-1\n1,1\n", "must be a header"),
+        ("1,-1\n1,1\n", "line 1 could be a header or data"),
         ("a,b\n", "no rows"),
         ("", "it is empty"),
     ];

@@ -3,7 +3,7 @@
 use isotrope_numerics::quadrature::FINE;
 use isotrope_numerics::{Estimate, Goal, Seed};
 use isotrope_sampling::planar::{Point, Sector, polar_sector_mass};
-use isotrope_sampling::{Density, DensityParts};
+use isotrope_sampling::{Density, DensityParts, Prepared};
 use serde::Serialize;
 
 use crate::GeometryError;
@@ -47,7 +47,8 @@ pub(super) fn assess(
 ) -> Result<Extremal, GeometryError> {
     let density = Density::isotropic("extremal", &law)?;
     let goal = Goal::new(0.01, 1e-6)?.at_most(40_000_000);
-    let best = constants::find(&density, constant, seed, &goal)?;
+    let as_read = Prepared::density("extremal", &law, false, seed)?.law;
+    let best = constants::find(&*as_read, constant, seed, &goal)?;
     let (plane, angle) = (best.witness.plane(), best.witness.angle());
     let margin = constant.c1().map_or(0.0, |_| best.estimate.value);
     let sampled_angle = angle.max(wedge::resolvable_angle(&density, plane));

@@ -105,6 +105,14 @@ pub fn worst_pair(
     }
 }
 
+/// About nine unit separators along which `law` is least Gaussian: skewed, heavy-tailed, flat, peaked
+/// or split into clusters. They turn with the law, so they do not depend on how it is written. Of a data
+/// set only the rows that are for searching are used.
+pub fn least_gaussian(law: &dyn Law, seed: Seed) -> Vec<Vec<f64>> {
+    let found = directions::least_gaussian(law, seed).into_iter();
+    found.map(|direction| direction.data.into()).collect()
+}
+
 /// A law without exact planes always has a sampled pair, unless its draws are not numbers.
 pub(crate) const NO_PAIR: GeometryError =
     GeometryError::Zero("the number of pairs that were found");

@@ -78,8 +78,7 @@ impl Direction {
     }
 }
 
-/// About nine unit separators along which the searching draws of `law` are least Gaussian. Its
-/// landmarks come first, since they are exact.
+/// See [`super::least_gaussian`]. The landmarks of `law` come first, since they are exact.
 pub(crate) fn least_gaussian(law: &dyn Law, seed: Seed) -> Vec<DVector<f64>> {
     let (mut pool, dim) = (
         Pool::draw(Split::of(law).climb, seed.named("pool")),
