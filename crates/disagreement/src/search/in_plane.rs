@@ -18,6 +18,8 @@ use crate::{GeometryError, Pair, Plane};
 const CLIMBING: f64 = 1e-7;
 /// How many of the grid's local optima are refined.
 const PEAKS: usize = 6;
+/// The evenly spaced directions of the grid for c₂.
+const TURNS: u32 = 36;
 
 /// A pair in the plane: the direction of v's boundary, and the signed angle from there to u's.
 pub(crate) type Pose = [f64; 2];
@@ -52,14 +54,27 @@ fn rough_poses(law: &dyn Law, planes: &[ExactPlane], constant: Constant) -> Vec<
     };
     let rough = |plane: &ExactPlane| match constant.c1() {
         None => vec![thinnest_line(&*plane.marginal, &turns(plane, 180))],
-        Some(c1) => wide_margins(&*plane.marginal, c1, &turns(plane, 36)),
+        Some(c1) => wide_margins(&*plane.marginal, c1, &turns(plane, TURNS)),
     };
     planes.par_iter().map(rough).collect()
 }
 
-/// About the greatest badness on the exact planes of `law`; −∞ if it has none.
-pub(super) fn rough_badness(law: &dyn Law, constant: Constant) -> f64 {
-    let poses = rough_poses(law, &law.exact_planes(), constant).concat();
+/// A badness that some pair on an exact plane of `law` has: `wanted` if the grid shows that at once, and
+/// otherwise about the greatest. It is −∞ if there is no such plane.
+pub(super) fn badness_towards(law: &dyn Law, constant: Constant, wanted: f64) -> f64 {
+    let planes = law.exact_planes();
+    if let Some(c1) = constant.c1() {
+        let reaches = |angle: f64, plane: &ExactPlane| {
+            let marginal = &*plane.marginal;
+            let reaches = |turn| ratio(marginal, [turn, angle], wanted, COARSE) >= c1;
+            turns(marginal, TURNS).into_par_iter().any(reaches)
+        };
+        let mut thinnest = [0.0, 0.15, -0.15].into_iter();
+        if thinnest.any(|angle| planes.iter().any(|plane| reaches(angle, plane))) {
+            return wanted;
+        }
+    }
+    let poses = rough_poses(law, &planes, constant).concat();
     poses
         .iter()
         .map(|pose| pose.1)

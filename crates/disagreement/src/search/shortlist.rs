@@ -94,7 +94,7 @@ impl Shortlist {
             let is_beaten = |old: &Entry| is_clearly_worse(offer, old, *rung);
             let at_least = offer.badness(*rung, -2.0);
             if at_least > *exact && self.entries.iter().all(is_beaten) {
-                *exact = exact.max(in_plane::rough_badness(law, *rung));
+                *exact = exact.max(in_plane::badness_towards(law, *rung, at_least));
                 if at_least > *exact {
                     self.entries.push(offers.swap_remove(index));
                 }
