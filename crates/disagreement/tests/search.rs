@@ -75,7 +75,7 @@ fn one_odd_direction_of_any_shape_is_found_after_a_rotation() {
 #[test]
 fn a_gaussian_direction_is_found_if_it_sets_the_spread_of_another() {
     // With x₂ = |x₁|·z, the wedge about x₁ = 0 is almost empty. Any other v has a ratio above 0.2.
-    let mut rows = draws("gaussian", 30);
+    let mut rows = draws("gaussian", 80);
     let product = rows.column(0).abs().component_mul(&rows.column(1));
     rows.set_column(1, &product);
     let goal = Goal::new(0.01, 0.05).unwrap();
@@ -129,7 +129,8 @@ fn c2_of_a_product_never_falls_as_its_dimension_grows() {
         .remove(0)
     };
     let found = [3, 50].map(at);
-    assert_never_falls(&found);
+    // No pair of more coordinates is worse, so even the noise of the score is the same.
+    assert_eq!(found[0].estimate, found[1].estimate);
     // On v = (e₁ − e₂)/√2 the boundary has x₁ = x₂ = t/2 for an exponential t, and a density of 1/√2.
     // Quadrature over t and x₃ gives 1.763 for the best tilt.
     assert!(found[0].estimate.contains(1.763), "{:?}", found[0]);
