@@ -34,8 +34,8 @@ fn a_constant_gets_one_of_three_answers_with_its_basis() {
             "proof",
         ),
         ("--c1 0.01 --c2 4.53 --dim 2", 0, "open", "search"),
-        ("--cap 8.4", 0, "proved", "proof"),
-        ("--cap 8.3 --dist cube --dim 10", 0, "open", "search"),
+        ("--cap 7.4", 0, "proved", "proof"),
+        ("--cap 7.3 --dist cube --dim 10", 0, "open", "search"),
         (
             "--cap 2.6 --dist exponential --dim 100",
             1,
@@ -108,7 +108,7 @@ fn a_narrowed_run_has_its_own_table_of_constants() {
     let square = |c1: f64| 6.0_f64.sqrt() - (12.0 * c1).sqrt();
     let expected = [
         (json!(["c", null, 0.186]), 0.25, 1e-6),
-        (json!(["capacity", null, 8.4]), 2.0_f64.sqrt(), 0.05),
+        (json!(["capacity", null, 7.4]), 2.0_f64.sqrt(), 0.05),
         (json!(["c2", 0.05, 2.78]), square(0.05), 1e-6),
         (json!(["c2", 0.01, 4.54]), square(0.01), 1e-6),
         (json!(["c2", 0.001, 6.9]), square(0.001), 1e-6),

@@ -11,7 +11,7 @@ fn every_finite_step_passes_whatever_the_threads() {
     let theorems = document["theorems"].as_array().unwrap();
     let promised = [
         "≥ 0.186·θ(u, v)",
-        "cap(r) ≤ 8.4√d for all r > 0, and cap(0+) ≤ 3.166√(d − 1)",
+        "cap(r) ≤ 7.4√d for all r > 0, and cap(0+) ≤ 3.166√(d − 1)",
         "ln(1/c₁) for c₁ ≤ 0.2, and c₂(0.05) ≤ 2.78, c₂(0.01) ≤ 4.54, c₂(0.001) ≤ 6.90",
         "C₁ = 9.68 and C₂ = 3010",
         "c < 0.1916053, c₂(0.05) > 1.956738, c₂(0.01) > 3.393302, c₂(0.001) > 5.658017",

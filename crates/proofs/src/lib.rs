@@ -7,7 +7,7 @@
 //! | Module | Proved | For every law that is log-concave and |
 //! |---|---|---|
 //! | [`lemma_3`] | c ≥ 0.186 | isotropic |
-//! | [`theorem_4`] | cap(r) ≤ 8.4√d, and cap(0+) ≤ 3.166√(d − 1) | of mean 0 |
+//! | [`theorem_4`] | cap(r) ≤ 7.4√d, and cap(0+) ≤ 3.166√(d − 1) | of mean 0 |
 //! | [`theorem_5`] | c₂(c₁) ≤ ln(1/c₁) for c₁ ≤ 0.2 | isotropic |
 //! | [`theorem_6`] | C₁ = 9.68 and C₂ = 3010 suffice | isotropic |
 //!
@@ -18,7 +18,7 @@
 //!
 //! assert_eq!((lemma_3::C, witnesses::FOR_C.value), (0.186, 0.1916053));
 //! assert_eq!(theorem_5::c2(0.01), 4.54);
-//! assert!(theorem_4::capacity(100, 1e-5) < 64.0);
+//! assert!(theorem_4::capacity(100, 1e-5) < 50.0);
 //! ```
 
 mod check;

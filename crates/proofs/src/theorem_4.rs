@@ -1,4 +1,4 @@
-//! Theorem 4: the capacity of halfspaces is at most 8.4√d, with no logarithm.
+//! Theorem 4: the capacity of halfspaces is at most 7.4√d, with no logarithm.
 //!
 //! Everything here holds for halfspaces through the origin, around any target, under every
 //! log-concave law with mean 0 and a density. The law need not be isotropic. The proof and the
@@ -9,7 +9,7 @@ use crate::interval::{E, Interval, real};
 use crate::lemma_3;
 
 /// cap(r) ≤ C·√d for every r > 0.
-pub const C: f64 = 8.4;
+pub const C: f64 = 7.4;
 
 /// cap(r) has a limit as r → 0, which is at most `LIMIT`·√(d − 1).
 pub const LIMIT: f64 = 2.0 * K;
@@ -20,10 +20,14 @@ const K: f64 = 1.583;
 const CHI_INTEGRAL: f64 = 1.2;
 /// The constant term in the bound on Q(δ)/N(δ)².
 const SECOND_MOMENT: f64 = 42.0;
+/// η, the factor that Markov's inequality gains on a region with at most half of each halfspace.
+const GAIN: f64 = 1.6;
+/// ρ, the value of √d·r up to which the region is known to be that small.
+const REACH: f64 = 0.056;
 /// The mass of the region at which the proof changes its method.
-const LARGE_REGION: f64 = 0.31;
-/// The constant of the inequality for the two halfspaces.
-const HALVES: f64 = 13.11;
+const LARGE_REGION: f64 = 0.41;
+/// The lower bound on 𝔼φ(Z)²/v² for a large region.
+const WIDTH: f64 = 0.528;
 
 /// The least proved upper bound on cap(`radius`) in dimension `dim`. It is infinite unless both are
 /// positive and finite.
@@ -32,7 +36,7 @@ const HALVES: f64 = 13.11;
 /// use isotrope_proofs::theorem_4::capacity;
 ///
 /// assert_eq!(capacity(2, 0.01), 2.0);
-/// assert!((capacity(100, 0.01) - 84.0).abs() < 1e-9);
+/// assert!((capacity(100, 0.01) - 74.0).abs() < 1e-9);
 /// assert!((capacity(100, 0.5) - 2.0).abs() < 1e-9);
 /// ```
 pub fn capacity(dim: usize, radius: f64) -> f64 {
@@ -45,8 +49,10 @@ pub fn capacity(dim: usize, radius: f64) -> f64 {
         1 | 2 => 2.0,
         _ => f64::INFINITY,
     };
+    let is_within_reach = (REACH - d.sqrt() * r).is_positive();
+    let gain = if is_within_reach { GAIN } else { 1.0 };
     // The bound for a small region needs r < e⁻², and is undefined otherwise.
-    let t_over_r = K * (d - 1.0).sqrt() / (1.0 - E * E * r).max(0.0);
+    let t_over_r = K * ((d - 1.0) / gain).sqrt() / (1.0 - E * E * r).max(0.0);
     let small_region = t_over_r * mass_over_t(t_over_r * r);
     let bounds = [C * d.sqrt(), r.recip(), small_region].map(Interval::upper);
     // `f64::min` passes over a bound that is undefined.
@@ -83,6 +89,12 @@ fn mass_over_t(t: Interval) -> Interval {
     2.0 + 2.0 * ((E * t).powi(2) / 6.0).exp() + SECOND_MOMENT * t / K / K
 }
 
+/// T at the lower end of `v`. It is a lower bound on all of `v`, because T does not decrease.
+fn least_t(v: Interval) -> Interval {
+    let l = -(1.0 - v.ends()[0]).max(1.0 / E).ln();
+    l.powi(3) * (2.0 - l)
+}
+
 pub(crate) fn prove() -> Theorem {
     let statement = format!(
         "cap(r) ≤ {C}√d for all r > 0, and cap(0+) ≤ {LIMIT}√(d − 1), \
@@ -92,9 +104,12 @@ pub(crate) fn prove() -> Theorem {
         moment_ratio(K),
         chi_integral(CHI_INTEGRAL),
         second_moment(SECOND_MOMENT),
-        two_halfspaces(HALVES),
+        markov_gain(GAIN),
+        half_of_each_side(REACH),
+        neither_side_covered(WIDTH),
+        one_side_covered(WIDTH),
         large_region(C),
-        small_region(C),
+        small_region(C, REACH),
     ];
     Theorem::new("theorem-4", statement, checks)
 }
@@ -141,40 +156,73 @@ fn second_moment(bound: f64) -> Check {
     Check::new("F4.3", statement, positive(slack))
 }
 
-/// F4.4.
-fn two_halfspaces(factor: f64) -> Check {
-    // T does not decrease, so its value at the lower end of v is a lower bound.
-    let t = |v: Interval| {
-        let l = -(1.0 - v.ends()[0]).max(1.0 / E).ln();
-        l.powi(3) * (2.0 - l)
+/// F4.4. H₁ increases, so its value at the lower end of λ is a lower bound.
+fn markov_gain(gain: f64) -> Check {
+    let h1 = |lambda: Interval| {
+        2.0 + 4.0 / lambda - 4.0 * (2.0 + lambda) / lambda.powi(2) * (1.0 + lambda / 2.0).ln()
     };
-    let unit = Interval::between(0.0, 1.0);
-    let domain = [Interval::between(0.5, 1.0 - 1.0 / E), unit, unit];
-    let outcome = for_all(domain, |[p, right, left]| {
-        let mass = p * right + (1.0 - p) * left;
-        let slack = t(right) / p + t(left) / (1.0 - p) - factor * p * (1.0 - p) * mass * mass;
-        slack.max(LARGE_REGION - mass)
+    let h2 = |lambda: Interval| 1.0 / lambda + 1.0 / (3.0 * lambda.powi(2));
+    let sum = for_all([Interval::between(1.0, 16.0)], |[lambda]| {
+        h1(lambda.ends()[0]) + h2(lambda) - gain
     });
-    let statement = format!("T(v₊)/P₊ + T(v₋)/P₋ ≥ {factor}·P₊P₋·v² wherever v ≥ {LARGE_REGION}");
+    let outcome = all([sum, positive(h1(real(16.0)) - gain)]);
+    let statement = format!("H₁(λ) + H₂(λ) ≥ {gain} for λ in [1, 16], and H₁(16) ≥ {gain}");
     Check::new("F4.4", statement, outcome)
 }
 
 /// F4.5.
-fn large_region(bound: f64) -> Check {
+fn half_of_each_side(reach: f64) -> Check {
     let c = lemma_3::C;
-    let slack = (real(bound) * c).powi(2) * HALVES - 32.0;
-    let statement = format!("32/({HALVES}·{c}²) < {bound}²");
+    let slack = c * (27.0 * least_t(real(0.5)) / 128.0).sqrt() - reach;
+    let statement = format!("{c}·√(27·T(1/2)/128) > {reach}");
     Check::new("F4.5", statement, positive(slack))
 }
 
 /// F4.6.
-fn small_region(bound: f64) -> Check {
-    let reach = LARGE_REGION / real(bound);
-    let stretch = K / (1.0 - (E * E * reach).powi(2)).sqrt();
-    let slack = bound - stretch * mass_over_t(stretch * reach);
-    let statement =
-        format!("K′·B(K′ρ) < {bound}, where ρ = {LARGE_REGION}/{bound} and K′ = {K}/√(1 − e⁴ρ²)");
-    Check::new("F4.6", statement, positive(slack))
+fn neither_side_covered(width: f64) -> Check {
+    let share = Interval::between(0.0, 1.0 - 1.0 / (E * E));
+    let domain = [Interval::between(0.5, 1.0 - 1.0 / E), share, share];
+    let outcome = for_all(domain, |[p, right, left]| {
+        let mass = p * right + (1.0 - p) * left;
+        let sides = least_t(right) / p + least_t(left) / (1.0 - p);
+        let slack = sides - 32.0 * p * (1.0 - p) * width * mass * mass;
+        slack.max(LARGE_REGION - mass)
+    });
+    let statement = format!(
+        "T(v₊)/P₊ + T(v₋)/P₋ ≥ 32·{width}·P₊P₋·v² wherever v ≥ {LARGE_REGION} and v₊, v₋ ≤ 1 − e⁻²"
+    );
+    Check::new("F4.6", statement, outcome)
+}
+
+/// F4.7.
+fn one_side_covered(width: f64) -> Check {
+    let outcome = for_all([Interval::between(0.0, 1.0)], |[left]| {
+        1.0 - 2.0 / E + least_t(left) / E - width * (1.0 - (1.0 - left) / E).powi(2)
+    });
+    let statement = format!("1 − 2/e + T(v₋)/e ≥ {width}·(1 − (1 − v₋)/e)² for v₋ in [0, 1]");
+    Check::new("F4.7", statement, outcome)
+}
+
+/// F4.8.
+fn large_region(bound: f64) -> Check {
+    let c = lemma_3::C;
+    let slack = (real(bound) * c).powi(2) * WIDTH - 1.0;
+    let statement = format!("1/({WIDTH}·{c}²) < {bound}²");
+    Check::new("F4.8", statement, positive(slack))
+}
+
+/// F4.9.
+fn small_region(bound: f64, reach: f64) -> Check {
+    let stretch = K / (GAIN * (1.0 - (E * E * reach).powi(2))).sqrt();
+    let outcome = all([
+        positive(real(reach) * bound - LARGE_REGION),
+        positive(bound - stretch * mass_over_t(stretch * reach)),
+    ]);
+    let statement = format!(
+        "{LARGE_REGION}/{bound} < ρ and K′·B(K′ρ) < {bound}, \
+         where ρ = {reach} and K′ = {K}/√({GAIN}·(1 − e⁴ρ²))"
+    );
+    Check::new("F4.9", statement, outcome)
 }
 
 #[cfg(test)]
@@ -188,9 +236,13 @@ mod tests {
             moment_ratio(1.5827),
             chi_integral(1.188),
             second_moment(41.999),
-            two_halfspaces(13.3),
-            large_region(8.39),
-            small_region(8.25),
+            markov_gain(1.61),
+            half_of_each_side(0.0564),
+            neither_side_covered(0.56),
+            one_side_covered(0.529),
+            large_region(7.398),
+            small_region(C, 0.0554),
+            small_region(C, 0.058),
         ];
         assert_sharp(&prove(), &too_good);
     }
@@ -201,9 +253,18 @@ mod tests {
         for step in 0..=1200 {
             let r = 0.5_f64.powf(f64::from(step) / 40.0);
             let exact = (std::f64::consts::PI * r.min(0.5)).sin() / r;
-            assert!((exact..14.55).contains(&capacity(3, r)), "r = {r}");
+            assert!((exact..12.82).contains(&capacity(3, r)), "r = {r}");
             assert!(capacity(3, r) < with_logarithm(3, r));
         }
+    }
+
+    /// At √d·r = 0.055 the bound is t·B(t)/r with η = 1.6. At 0.057 that formula would still be
+    /// below 7.4√d, but it is not proved there.
+    #[test]
+    fn the_gain_on_markovs_inequality_is_used_only_within_its_reach() {
+        let over_root = |reach: f64| capacity(3, reach / 3.0_f64.sqrt()) / 3.0_f64.sqrt();
+        assert!((over_root(0.055) - 7.001_189).abs() < 1e-6);
+        assert!((over_root(0.057) - C).abs() < 1e-6);
     }
 
     /// The bound for a small region has its pole at e⁻², and must not be used beyond it.
@@ -225,7 +286,7 @@ mod tests {
     #[test]
     fn the_bound_has_its_limits_and_is_infinite_where_nothing_is_proved() {
         for r in [1e-12, 1e-300] {
-            assert!((capacity(101, r) - 63.32).abs() < 1e-6);
+            assert!((capacity(101, r) - 50.058_855).abs() < 1e-6);
         }
         assert_eq!([1, 2].map(capacity_at_zero), [0.0, 2.0]);
         assert!((31.66..31.660_001).contains(&capacity_at_zero(101)));

@@ -5,12 +5,12 @@ use std::f64::consts::{E, PI};
 use isotrope_proofs::theorem_4::LIMIT;
 use rand::RngExt;
 
-use crate::laws::{FAR, Line, Plane};
+use crate::laws::{FAR, Line, Plane, bisect};
 use crate::{Rng, holds};
 
 const K: f64 = 1.583;
 
-/// A law in the coordinates of Steps 4.1 to 4.5, and N(1).
+/// A law in the coordinates of Steps 4.1 to 4.6, and N(1).
 fn normalised(rng: &mut Rng) -> (Plane, f64) {
     let law = Plane::random(rng);
     let peak = law.transposed().slice(0.0).tail(-FAR);
@@ -18,6 +18,60 @@ fn normalised(rng: &mut Rng) -> (Plane, f64) {
     let law = law.in_frame([0.0; 2], [1.0 / peak, shear / peak], [0.0, 1.0]);
     let norm = law.transposed().slice(0.0).sides(1).iter().sum();
     (law, norm)
+}
+
+/// An isotropic X, and a Z that often follows it closely, which is where the steps are tightest.
+fn correlated(rng: &mut Rng) -> Plane {
+    let noise = [0.05, 0.3, 3.0][rng.random_range(0..3)];
+    Plane::random(rng).in_frame([0.0; 2], [1.0, -1.0 / noise], [0.0, 1.0 / noise])
+}
+
+/// A law with X > `least`, which is cut from another and moved along the x-axis.
+fn one_sided(rng: &mut Rng, least: f64) -> Plane {
+    let cut = rng.random_range(-1.0..0.5);
+    let law = correlated(rng).within(&[[-1.0, 0.0, cut]]);
+    law.in_frame([cut - least, 0.0], [1.0, 0.0], [0.0, 1.0])
+}
+
+/// The function φ(z), which is the greatest of some slope·z + offset and is never negative.
+struct Convex([[f64; 2]; 3]);
+
+impl Convex {
+    fn random(rng: &mut Rng) -> Self {
+        let [a, b, c, d, floor] =
+            [-0.5..1.5, 0.0..1.0, -1.0..0.5, -1.0..0.5, 0.0..0.5].map(|r| rng.random_range(r));
+        Self([[a, b], [c, d], [0.0, floor]])
+    }
+
+    fn times(&self, factor: f64) -> Self {
+        Self(self.0.map(|piece| piece.map(|number| factor * number)))
+    }
+
+    /// The multiple of φ for which P(0 < X ≤ φ(Z)) is `mass`.
+    fn covering(&self, law: &Plane, mass: f64) -> Self {
+        let is_short = |exponent: f64| self.times(exponent.exp()).covered(law, 1.0) < mass;
+        self.times(bisect(is_short).exp())
+    }
+
+    /// P(φ(Z) < s·X).
+    fn below(&self, law: &Plane, s: f64) -> f64 {
+        law.mass(&self.0.map(|[a, b]| [-s, a, b]))
+    }
+
+    /// P(0 < sign·X ≤ φ(Z)).
+    fn covered(&self, law: &Plane, sign: f64) -> f64 {
+        law.mass(&[[-sign, 0.0, 0.0]]) - self.below(law, sign)
+    }
+
+    /// The mean of φ(Z)²·weight(X), summed over the strips on which φ is affine.
+    fn mean_square(&self, law: &Plane, weight: fn(f64) -> f64) -> f64 {
+        let strip = |&[a, b]: &[f64; 2]| {
+            let walls = self.0.map(|[c, d]| [0.0, c - a, d - b]);
+            law.within(&walls)
+                .mean(|x, z| (a * z + b).powi(2) * weight(x))
+        };
+        self.0.iter().map(strip).sum()
+    }
 }
 
 #[test]
@@ -90,21 +144,50 @@ fn step_4_a_second_moment_outside_a_slab() {
 }
 
 #[test]
-fn step_5_the_two_parts_of_a_small_region() {
+fn step_5_the_reciprocal_of_g_is_convex() {
+    holds(0.999, |rng| {
+        let least = [0.0, 1.0][rng.random_range(0..2)];
+        let law = one_sided(rng, least);
+        let phi = Convex::random(rng).covering(&law, rng.random_range(0.05..0.95));
+        let (far, weight) = (rng.random_range(1.0..3.0), rng.random_range(0.1..0.9));
+        let reciprocal = |s| 1.0 / phi.below(&law, s);
+        let chord = weight * reciprocal(1.0) + (1.0 - weight) * reciprocal(far);
+        reciprocal(weight + (1.0 - weight) * far) / chord
+    });
+}
+
+#[test]
+fn step_5_a_gain_on_markovs_inequality() {
+    holds(0.8, |rng| {
+        let least = rng.random_range(0.3..3.0);
+        let (law, v) = (one_sided(rng, least), rng.random_range(0.2..0.7));
+        let phi = Convex::random(rng).covering(&law, v);
+        1.6 * v.min(0.5) / phi.mean_square(&law, |x| x.powi(-2))
+    });
+}
+
+#[test]
+fn step_6_the_two_parts_of_a_small_region() {
     holds(0.99, |rng| {
         let ((law, _), t) = (normalised(rng), rng.random_range(0.01..0.5));
         (law.tail(-t) - law.tail(t)) / (2.0 * t * ((E * t).powi(2) / 6.0).exp())
     });
     holds(0.08, |rng| {
         let ((law, norm), r) = (normalised(rng), rng.random_range(0.001..0.1));
-        let (t, delta) = (K * r / (1.0 - E * E * r), r / (1.0 - E * E * r) / norm);
+        let gain: f64 = if 2.0_f64.sqrt() * r <= 0.056 {
+            1.6
+        } else {
+            1.0
+        };
+        let outer = r / (1.0 - E * E * r);
+        let (t, delta) = (K * outer / gain.sqrt(), outer / norm);
         let outside = |delta: f64| law.double_mass([[-1.0, 0.0, t], [1.0, delta, 0.0]]);
         (outside(delta) + outside(-delta)) / (2.0 * t + 42.0 * (t / K).powi(2))
     });
 }
 
 #[test]
-fn step_6_a_convex_function_that_is_often_above() {
+fn step_7_a_convex_function_that_is_often_above() {
     holds(0.7, |rng| {
         let law = Plane::random(rng);
         let law = law.in_frame([law.transposed().heights()[0], 0.0], [1.0, 0.0], [0.0, 1.0]);
@@ -118,12 +201,40 @@ fn step_6_a_convex_function_that_is_often_above() {
 }
 
 #[test]
-fn step_7_a_large_region_needs_a_wide_cone() {
-    holds(0.15, |rng| {
-        let (law, tangent) = (Plane::random(rng), rng.random_range(0.3..2.0));
-        let v = law.double_mass([[1.0, -tangent, 0.0], [-1.0, -tangent, 0.0]]);
-        if v >= 0.31 {
-            13.11 / 32.0 * (v / tangent).powi(2)
+fn step_7_a_convex_function_that_is_nearly_always_above() {
+    holds(0.9, |rng| {
+        let law = one_sided(rng, 0.0);
+        let phi = Convex::random(rng).covering(&law, 1.0 - 1.0 / (E * E));
+        law.mean(|x, _| x * x) / phi.mean_square(&law, |_| 1.0)
+    });
+}
+
+#[test]
+fn step_8_one_sides_share_of_the_variance() {
+    holds(0.999, |rng| {
+        let [right, left] = Line::isotropic(rng).sides(2);
+        right.max(left) * E / 2.0
+    });
+}
+
+#[test]
+fn step_9_half_of_a_halfspace_needs_a_wide_cone() {
+    holds(0.3, |rng| {
+        let law = correlated(rng);
+        let phi = Convex::random(rng).covering(&law, law.tail(0.0) / 2.0);
+        (0.056 / 0.186_f64).powi(2) / phi.mean_square(&law, |_| 1.0)
+    });
+}
+
+#[test]
+fn step_9_a_large_region_needs_a_wide_cone() {
+    holds(0.6, |rng| {
+        let law = correlated(rng);
+        let share = rng.random_range(0.5..0.99);
+        let phi = Convex::random(rng).covering(&law, share * law.tail(0.0));
+        let v = phi.covered(&law, 1.0) + phi.covered(&law, -1.0);
+        if v >= 0.41 {
+            0.528 * v * v / phi.mean_square(&law, |_| 1.0)
         } else {
             0.0
         }
@@ -131,7 +242,7 @@ fn step_7_a_large_region_needs_a_wide_cone() {
 }
 
 #[test]
-fn step_8_a_closer_enclosure() {
+fn step_10_a_closer_enclosure() {
     holds(0.6, |rng| {
         let ((law, norm), delta) = (normalised(rng), rng.random_range(-4.0..4.0_f64).exp());
         let distance = law.double_mass([[-1.0, 0.0, 0.0], [1.0, -delta, 0.0]]);
