@@ -135,3 +135,96 @@ fn a_learner_whose_band_has_a_fixed_width_refuses_a_raw_law() {
         );
     }
 }
+
+/// A folder with `rows.csv`: normal rows, each of which `change` has altered.
+fn folder_with_rows(count: usize, dim: usize, change: impl Fn(&mut [f64])) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let mut values = vec![0.0; count * dim];
+    isotrope_numerics::Seed::new(1)
+        .stream(0)
+        .fill_normal(&mut values);
+    let mut text = Vec::from_iter((0..dim).map(|column| format!("x{column}"))).join(",");
+    for row in values.chunks_mut(dim) {
+        change(row);
+        text += &format!(
+            "\n{}",
+            Vec::from_iter(row.iter().map(f64::to_string)).join(",")
+        );
+    }
+    fs::write(folder.path().join("rows.csv"), text).unwrap();
+    folder
+}
+
+fn json_in(folder: &tempfile::TempDir, line: &str) -> Value {
+    serde_json::from_str(&stdout(
+        &run_in(folder.path(), &format!("{line} --json")).code(0),
+    ))
+    .unwrap()
+}
+
+#[test]
+fn bayes_finishes_within_epsilon_on_a_raw_body_and_on_long_tailed_rows() {
+    let folder = folder_with_rows(8000, 3, |row| row[0] = row[0].powi(7));
+    let body = "H-representation\nbegin\n4 3 integer\n200 1 0\n200 -1 0\n1 0 1\n1 0 -1\nend\n";
+    fs::write(folder.path().join("long.ine"), body).unwrap();
+    for law in ["long.ine --raw --target 0,1", "rows.csv --target 1,0,0"] {
+        let document = json_in(
+            &folder,
+            &format!("learn bayes --dist {law} --pool 1e4 --epsilon 0.02"),
+        );
+        for run in document["runs"].as_array().unwrap() {
+            assert!(
+                run["stop"] == "finished" && run["error"].as_f64().unwrap() <= 0.02,
+                "{law}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_run_that_cannot_promise_epsilon_says_what_it_does_promise() {
+    for (setting, stop, words) in [
+        (
+            "localize --dim 3 --noise massart:0.3",
+            "within-noise",
+            "ε plus twice the share of labels that are wrong",
+        ),
+        (
+            "a2 --noise flip:0.1",
+            "near-best",
+            "than the best hypothesis of its class or net",
+        ),
+        ("margin:c2=1", "completed", "promises no error"),
+    ] {
+        let line = format!("learn {setting} --dist gaussian --stream 1e6 --epsilon 0.1 --trials 2");
+        assert_eq!(
+            json(&line, 0)["summaries"][0]["stops"],
+            serde_json::json!({ stop: 2 })
+        );
+        let text = stdout(&run(&line).code(0));
+        assert!(text.contains(words) && !text.contains("finished"), "{text}");
+    }
+}
+
+#[test]
+fn a_data_set_is_measured_on_rows_that_no_learner_saw() {
+    let (folder, line) = (
+        folder_with_rows(401, 8, |_| {}),
+        "learn cal --dist rows.csv --stream 1e5",
+    );
+    let summary = &json_in(&folder, line)["summaries"][0];
+    // A consistent separator of n points errs on about d/2n.
+    assert!(
+        (0.01..0.04).contains(&summary["error"]["value"].as_f64().unwrap()),
+        "{summary}"
+    );
+    for end in ["value", "lower", "upper"] {
+        assert_eq!(summary["draws"][end], 200.0);
+    }
+    let text = stdout(&run_in(folder.path(), line).code(0));
+    assert!(
+        text.contains("a stream of 200")
+            && text.contains("counted on 201 rows that no learner saw"),
+        "{text}"
+    );
+}

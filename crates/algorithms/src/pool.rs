@@ -7,6 +7,8 @@ use isotrope_numerics::{OutOfRange, Points, Stream, require, require_moderate, s
 use isotrope_sampling::{Law, Sampler};
 use rayon::prelude::*;
 
+use crate::Screen;
+
 /// Unlabelled points, numbered from 0 and held in cache-sized blocks.
 #[derive(Debug)]
 pub struct Pool {
@@ -121,8 +123,20 @@ impl Pool {
         (item >> bits << bits, &self.blocks[item >> bits])
     }
 
-    pub(crate) fn blocks(&self) -> impl Iterator<Item = (usize, &Points)> {
-        (0..).step_by(self.blocks[0].count()).zip(&self.blocks)
+    pub(crate) fn blocks(&self) -> impl DoubleEndedIterator<Item = (usize, &Points)> {
+        let blocks = self.blocks.iter().enumerate();
+        blocks.map(|(index, block)| (index * block.count(), block))
+    }
+
+    /// The items that pass `screen`, the last first.
+    pub(crate) fn passing<'a>(&'a self, screen: &'a Screen) -> impl Iterator<Item = usize> + 'a {
+        let items = self.blocks().rev().flat_map(|(start, block)| {
+            screen
+                .passing(block)
+                .into_iter()
+                .map(move |place| start + place)
+        });
+        items.filter(|&item| item < self.len)
     }
 
     /// (w·x/‖x‖)² for a unit w at the points x of each block, read from a quarter of the memory, and

@@ -16,6 +16,9 @@ use crate::vector::{across, add_multiple, direction, norm, scaled};
 const FAR: f64 = 5.0;
 /// The share of each correction that a sweep makes.
 const DAMPING: f64 = 0.7;
+/// The true mean is shorter than 3 + √d. One this many times as long shows that the propagation has
+/// diverged, which it can where the columns differ in scale by many powers of ten.
+const LONGEST: f64 = 2.0;
 
 #[derive(Default)]
 struct Site {
@@ -44,6 +47,8 @@ pub(crate) struct Posterior {
     sites: Vec<Site>,
     /// The labels that may still come before the next sweep.
     until_sweep: usize,
+    /// The number of labels from which it may start again, so that restarts take a bounded share of the time.
+    restart_from: usize,
 }
 
 impl Posterior {
@@ -57,6 +62,7 @@ impl Posterior {
             rays: Rows::new(dim),
             sites: Vec::new(),
             until_sweep: 0,
+            restart_from: 0,
         }
     }
 
@@ -75,6 +81,23 @@ impl Posterior {
         } else {
             self.until_sweep -= 1;
         }
+        let longest = LONGEST * (3.0 + (self.mean.len() as f64).sqrt());
+        if self.has_clean_labels()
+            && self.labels() >= self.restart_from
+            && norm(&self.mean) > longest
+        {
+            self.restart();
+        }
+    }
+
+    /// Takes in all the labels anew, the latest first.
+    fn restart(&mut self) {
+        let rays = std::mem::replace(self, Self::new(self.mean.len(), Some(self.likelihood))).rays;
+        self.restart_from = usize::MAX;
+        (0..rays.len())
+            .rev()
+            .for_each(|index| self.observe(rays.row(index)));
+        self.restart_from = rays.len() * 9 / 8 + 1;
     }
 
     /// Takes in a label, and revises no other.
@@ -91,6 +114,11 @@ impl Posterior {
             self.mean.len(),
             self.root.iter().flatten().copied(),
         )
+    }
+
+    /// Sᵀz, which for standard normal z is a draw of w less the mean.
+    pub fn deviation(&self, z: &[f64]) -> Vec<f64> {
+        self.root.combination(z)
     }
 
     /// The diagonal of Σ.
@@ -130,8 +158,17 @@ impl Posterior {
         );
     }
 
+    /// y·x for each label.
+    pub fn rays(&self) -> &Rows {
+        &self.rays
+    }
+
     pub fn labels(&self) -> usize {
         self.sites.len()
+    }
+
+    pub fn has_clean_labels(&self) -> bool {
+        self.likelihood == Likelihood::STEP
     }
 
     pub fn likelihood(&self) -> Likelihood {
@@ -186,12 +223,7 @@ impl Posterior {
             }
         }
         // So a label costs a fixed number of revisions, on average. Noisy labels need more.
-        self.until_sweep = revised
-            / if self.likelihood == Likelihood::STEP {
-                12
-            } else {
-                100
-            };
+        self.until_sweep = revised / if self.has_clean_labels() { 12 } else { 100 };
     }
 
     fn revise(&mut self, index: usize, share: f64) {
@@ -224,6 +256,19 @@ impl Posterior {
         variance.sqrt().atan2(norm(&self.mean))
     }
 
+    /// The standard deviation of the tangent of that angle, in the direction where it is greatest. A few
+    /// steps of the power method find it, unless other directions are nearly as wide.
+    pub fn widest_turn(&self) -> f64 {
+        let axis = direction(&self.mean);
+        let mut towards = Vec::from_iter((1..=axis.len()).map(|place| (place as f64).sin()));
+        let mut image = Vec::new();
+        for _ in 0..8 {
+            image = self.root.dots(&direction(&across(&towards, &axis)));
+            towards = self.root.combination(&direction(&image));
+        }
+        norm(&image) / norm(&self.mean)
+    }
+
     /// The spread, widened by the softness of the boundary: the scale on which labels are in doubt.
     pub fn doubt(&self) -> f64 {
         self.spread().hypot(self.likelihood.softness).min(PI / 2.0)
@@ -235,6 +280,12 @@ impl Posterior {
             / norm(&self.root.dots(x)).hypot(self.likelihood.softness * norm(x))
     }
 
+    /// |mean·x| in standard deviations of the part of w that is across the mean, and so turns it.
+    pub fn turning_score(&self, x: &[f64]) -> f64 {
+        let image = self.root.dots(&across(x, &direction(&self.mean)));
+        simd::dot(&self.mean, x).abs() / norm(&image)
+    }
+
     /// How far the label of `x` is expected to lower the variance of w across the mean.
     pub fn gain(&self, x: &[f64], axis: &[f64]) -> f64 {
         let image = self.root.dots(x);
@@ -242,10 +293,5 @@ impl Posterior {
         let (chance, pull) = self.likelihood.evidence(-mean.abs(), variance);
         let step = across(&self.root.combination(&image), axis);
         simd::dot(&step, &step) * pull * pull * chance / (1.0 - chance)
-    }
-
-    /// The mean's expected error, were the law rotation-invariant.
-    pub fn error(&self) -> f64 {
-        self.spread() / PI
     }
 }

@@ -147,6 +147,11 @@ impl<'a> Supply<'a> {
         }
     }
 
+    /// The points that [`find`](Self::find) has not yet gone past.
+    pub(crate) fn left(&self) -> u64 {
+        self.size - self.next
+    }
+
     /// The pool, if this is one.
     pub fn as_pool(&self) -> Option<&'a Pool> {
         match self.source {
@@ -190,16 +195,35 @@ impl<'a> Supply<'a> {
         screen: &Screen,
         mut wants: impl FnMut(&[f64]) -> bool,
     ) -> Result<Query, Stop> {
-        let mut point = Vec::new();
-        loop {
-            let item = self.next_open(screen, &mut point)?;
-            if wants(&point) {
-                return Ok(self.query(item, point));
-            }
-        }
+        self.find_within(u64::MAX, screen, |_, x| wants(x))?
+            .ok_or(Stop::Exhausted)
     }
 
-    fn next_open(&mut self, screen: &Screen, point: &mut Vec<f64>) -> Result<u64, Stop> {
+    /// The same, but `None` once about `patience` points have gone by in vain. `wants` also hears how
+    /// many have.
+    pub(crate) fn find_within(
+        &mut self,
+        patience: u64,
+        screen: &Screen,
+        mut wants: impl FnMut(u64, &[f64]) -> bool,
+    ) -> Result<Option<Query>, Stop> {
+        let (start, mut point) = (self.next, Vec::new());
+        let end = start.saturating_add(patience);
+        while let Some(item) = self.next_open(screen, end, &mut point)? {
+            if wants(item - start, &point) {
+                return Ok(Some(self.query(item, point)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` if there is none before the first block that starts at `end` or later.
+    fn next_open(
+        &mut self,
+        screen: &Screen,
+        end: u64,
+        point: &mut Vec<f64>,
+    ) -> Result<Option<u64>, Stop> {
         if *screen != self.screen {
             self.band = match (&self.source, screen) {
                 (Source::Stream(draws), Screen::Band { normal, half_width }) => draws
@@ -215,15 +239,19 @@ impl<'a> Supply<'a> {
             let found = if self.band.is_some() {
                 self.draw_from_band(point)
             } else {
-                self.scan(point)
+                self.scan(end.min(self.size), point)
             };
+            if found.is_none() && (end..self.size).contains(&self.screened) {
+                self.next = self.screened;
+                return Ok(None);
+            }
             let Some(item) = found.filter(|&item| item < self.size) else {
                 self.next = self.size;
                 return Err(Stop::Exhausted);
             };
             self.next = item + 1;
             if self.as_pool().is_none() || self.is_open(item as usize) {
-                return Ok(item);
+                return Ok(Some(item));
             }
         }
     }
@@ -232,7 +260,7 @@ impl<'a> Supply<'a> {
     pub fn look(&mut self, count: u64, mut visit: impl FnMut(&[f64])) -> Result<(), Stop> {
         let mut point = Vec::new();
         (0..count).try_for_each(|_| {
-            self.next_open(&Screen::All, &mut point)
+            self.next_open(&Screen::All, u64::MAX, &mut point)
                 .map(|_| visit(&point))
         })
     }
@@ -255,9 +283,9 @@ impl<'a> Supply<'a> {
         }
     }
 
-    fn scan(&mut self, point: &mut Vec<f64>) -> Option<u64> {
+    fn scan(&mut self, end: u64, point: &mut Vec<f64>) -> Option<u64> {
         let screen = std::mem::replace(&mut self.screen, Screen::All);
-        while self.passed.is_empty() && self.screened < self.size {
+        while self.passed.is_empty() && self.screened < end {
             let from = self.screened;
             let (start, block) = self.block_of(from);
             let (end, places) = (start + block.count() as u64, screen.passing(block));

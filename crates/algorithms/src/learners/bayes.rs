@@ -1,24 +1,24 @@
 //! Bayesian active learning: predict with the posterior mean, and ask what will narrow it most.
 
-use std::f64::consts::PI;
-
 use isotrope_numerics::simd;
 
 use super::{Entry, Needs};
-use crate::audit::Audit;
 use crate::data::DataLearner;
 use crate::likelihood::Likelihood;
+use crate::noise::Model;
 use crate::posterior::Posterior;
+use crate::recipe::Options;
 use crate::shortlist::Shortlist;
-use crate::vector::{direction, norm, ray};
-use crate::{Accuracy, Hypothesis, Learner, Query, Screen, Stop, Supply};
+use crate::stopping::Stopping;
+use crate::vector::{direction, lowest, norm, ray};
+use crate::{Accuracy, Hypothesis, Learner, Pool, Problem, Query, Screen, Stop, Supply};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "bayes",
     summary: "keeps a Gaussian posterior, and asks what will narrow it most (recommended)",
     options: &["learned", "step", "flip=0.1"],
     needs: Needs::HALFSPACES.with_noise(),
-    promise: Some(|_, _, _| Stop::Finished),
+    promise: Some(promise),
     build: |options, task| {
         options.require_one_of(&["learned", "step", "flip"], "the likelihood")?;
         let given = options
@@ -36,8 +36,9 @@ pub(super) const ENTRY: Entry = Entry {
             posterior: Posterior::new(task.dim, likelihood),
             accuracy: task.accuracy,
             shortlist: None,
-            audit: Audit::default(),
-            is_auditing: false,
+            stragglers: Vec::new(),
+            unsure: UNSURE,
+            stopping: Stopping::new(task.accuracy, task.seed),
         }))
     },
 };
@@ -50,17 +51,52 @@ const UNSURE: f64 = 0.3;
 /// Beyond this many standard deviations a label is taken as known.
 const SURE: f64 = 4.0;
 
+/// It asks twice as far from the boundary after this many points of a stream, over ε, have had none to
+/// ask about. Each question then brings it back by this factor. Only labels and draws depend on these.
+const PATIENCE: f64 = 30.0;
+const RETURN: f64 = 0.97;
+
+/// With clean labels the stopping rule holds on any law. Under noise it holds as far as it has been
+/// measured to. Beyond that, a wrong separator can explain the labels nearly as well as the target.
+fn promise(options: &Options, problem: &Problem, epsilon: f64) -> Stop {
+    let (law, is_learned) = (problem.law(), options.is_empty() || options.has("learned"));
+    let Some(noise) = problem.noise() else {
+        return Stop::Finished;
+    };
+    // Noise that varies from place to place can hide in a cluster.
+    let is_even = law.assumptions().are_met() || law.is_rotation_invariant();
+    let most_flips = if is_learned {
+        0.45
+    } else {
+        options.get("flip").unwrap_or(0.0)
+    };
+    match *noise {
+        Model::Flip(rate) if rate <= most_flips && law.assumptions().isotropic => Stop::Finished,
+        _ if !(is_learned && is_even) => Stop::Completed,
+        Model::Massart(..=0.4) | Model::Tsybakov(0.5..) | Model::Malicious(_) => Stop::Finished,
+        Model::Adversarial(mass) if mass <= epsilon / 2.0 => Stop::Finished,
+        Model::Adversarial(_) => Stop::WithinNoise,
+        _ => Stop::Completed,
+    }
+}
+
 struct Bayes {
     posterior: Posterior,
     accuracy: Accuracy,
     shortlist: Option<Shortlist>,
-    audit: Audit,
-    /// Whether the last question was the audit's.
-    is_auditing: bool,
+    /// Items of a pool that are in doubt although no shortlist has them, the most doubtful last.
+    stragglers: Vec<usize>,
+    /// The standard deviations within which it now asks on a stream.
+    unsure: f64,
+    stopping: Stopping,
 }
 
 impl Bayes {
-    fn ask_of_pool(&mut self, supply: &mut Supply<'_>, size: usize) -> Result<Query, Stop> {
+    fn ask_of_pool(&mut self, supply: &mut Supply<'_>, pool: &Pool) -> Result<Query, Stop> {
+        if let Some(query) = self.ask_straggler(supply, pool) {
+            return Ok(query);
+        }
+        let size = pool.size();
         let (w, spread) = (&direction(self.posterior.mean()), self.posterior.doubt());
         let listed = (12 * w.len()).max(LISTED);
         // A share 2.4·spread of the points is within three standard deviations of the boundary.
@@ -89,9 +125,59 @@ impl Bayes {
             list = Shortlist::new(supply, w, listed, size);
             choice = self.choose(&list, w, listed);
         }
-        self.shortlist
-            .insert(list)
-            .take(choice.ok_or(Stop::Settled)?.0, supply)
+        // A pool too small for ε is of no more use once no turn within SURE reaches its nearest point.
+        let is_beyond = |&(height, _): &(f64, usize)| height > SURE * spread.tan();
+        if self.accuracy.epsilon().is_some()
+            && self.posterior.has_clean_labels()
+            && !self.stopping.can_resolve(&self.posterior, supply)
+            && list.nearest(w, 1).iter().all(is_beyond)
+        {
+            return Err(Stop::Settled);
+        }
+        match choice {
+            Some((place, _)) => self.shortlist.insert(list).take(place, supply),
+            None => {
+                (self.shortlist, self.stragglers) = (None, self.find_stragglers(supply, pool));
+                self.ask_straggler(supply, pool).ok_or(Stop::Settled)
+            }
+        }
+    }
+
+    /// Where the posterior is far wider one way than another, the points most in doubt need not be at
+    /// the least angles.
+    fn find_stragglers(&self, supply: &Supply<'_>, pool: &Pool) -> Vec<usize> {
+        let screen = Screen::Angle {
+            normal: direction(self.posterior.mean()),
+            sine: SURE * self.posterior.doubt().tan(),
+        };
+        let items: Vec<usize> = pool
+            .passing(&screen)
+            .filter(|&item| supply.is_open(item))
+            .collect();
+        let scores: Vec<f64> = items
+            .iter()
+            .map(|&item| self.score_of(pool, item))
+            .collect();
+        lowest(&scores, SURE, LISTED)
+            .into_iter()
+            .rev()
+            .map(|(_, index)| items[index])
+            .collect()
+    }
+
+    fn ask_straggler(&mut self, supply: &mut Supply<'_>, pool: &Pool) -> Option<Query> {
+        loop {
+            let item = self.stragglers.pop()?;
+            if supply.is_open(item) && self.score_of(pool, item) < SURE {
+                return supply.take(item).ok();
+            }
+        }
+    }
+
+    fn score_of(&self, pool: &Pool, item: usize) -> f64 {
+        self.posterior
+            .score(&Vec::from_iter(pool.point(item)))
+            .abs()
     }
 
     /// Of the `count` points nearest to the boundary, the one that tells most and its standard
@@ -106,88 +192,67 @@ impl Bayes {
             .filter(|choice| choice.1 < SURE)
     }
 
-    /// Whether the posterior puts all but δ of its mass within ε. The angle passes its root mean
-    /// square by this factor with chance at most δ, were the posterior round.
-    fn is_narrow(&self) -> bool {
-        let freedom = (self.posterior.mean().len() - 1) as f64;
-        let factor = 1.0 + (-2.0 * self.accuracy.delta().ln() / freedom).sqrt();
-        // A law's error may be above the angle over π, and a noisy posterior has heavier tails.
-        let safety = if self.posterior.likelihood() == Likelihood::STEP {
-            1.3
-        } else {
-            1.9
-        };
-        safety * factor * self.posterior.error() <= self.accuracy.goal()
-    }
-
-    fn ask_of_stream(&self, supply: &mut Supply<'_>) -> Result<Query, Stop> {
-        let normal = direction(self.posterior.mean());
+    /// The next point within `unsure` standard deviations of the boundary, unless it is long in coming.
+    fn ask_of_stream(&mut self, supply: &mut Supply<'_>) -> Result<Option<Query>, Stop> {
+        let (posterior, nearby) = (&self.posterior, &mut self.stopping.nearby);
+        let (normal, unsure) = (direction(posterior.mean()), self.unsure);
         // w·x/‖w‖ varies by about doubt·‖x‖/√(d − 1).
-        let sine = 2.0 * UNSURE * self.posterior.doubt().tan() / ((normal.len() - 1) as f64).sqrt();
-        supply.find(&Screen::Angle { normal, sine }, |x| {
-            self.posterior.score(x).abs() < UNSURE
-        })
+        let asked = 2.0 * unsure * posterior.doubt().tan() / ((normal.len() - 1) as f64).sqrt();
+        let (kept, start) = (nearby.reach(posterior), supply.draws());
+        let screen = Screen::Angle {
+            normal: normal.clone(),
+            sine: asked.max(kept),
+        };
+        let patience = (PATIENCE / self.accuracy.goal()) as u64;
+        let found = supply.find_within(patience, &screen, |skipped, x| {
+            let sine = simd::dot(&normal, x).abs() / norm(x);
+            if sine < kept {
+                nearby.keep(skipped, x, posterior);
+            }
+            sine < asked && posterior.score(x).abs() < unsure
+        });
+        nearby.pass(supply.draws() - start);
+        self.unsure = match found {
+            Ok(None) => 2.0 * unsure,
+            _ => UNSURE.max(RETURN * unsure),
+        };
+        found
     }
 
-    /// About how far an error of ε moves the boundary, at a point of length 1.
-    fn audited_height(&self) -> f64 {
-        PI * self.accuracy.goal() / ((self.posterior.mean().len() - 1) as f64).sqrt()
-    }
-
-    /// The next point about that far from the boundary.
-    fn ask_for_audit(&self, supply: &mut Supply<'_>) -> Result<Query, Stop> {
-        let normal = direction(self.posterior.mean());
-        let moved = self.audited_height();
-        let (least, screen) = (
-            0.5 * moved,
-            Screen::Angle {
-                normal: normal.clone(),
-                sine: 1.5 * moved,
-            },
-        );
-        supply.rewind();
-        supply.find(&screen, |x| simd::dot(&normal, x).abs() >= least * norm(x))
+    /// [`Stop::Finished`], or a question of the stopping rule, or `None` if there is more to learn.
+    fn conclude(&mut self, supply: &mut Supply<'_>) -> Option<Result<Query, Stop>> {
+        let outcome = self.stopping.conclude(&self.posterior, supply)?;
+        // That question may have taken a point of the list.
+        self.shortlist = None;
+        Some(outcome)
     }
 }
 
 impl Learner for Bayes {
     fn ask(&mut self, supply: &mut Supply<'_>) -> Result<Query, Stop> {
-        if self.is_narrow() {
-            // Only a sharp boundary can trap the posterior, and only there do the audit's labels tell anything.
-            let likelihood = self.posterior.likelihood();
-            let is_soft = likelihood.softness > self.audited_height() * norm(self.posterior.mean());
-            if likelihood == Likelihood::STEP
-                || is_soft
-                || self.audit.is_passed(self.accuracy.delta())
-            {
-                return Err(Stop::Finished);
+        loop {
+            if let Some(outcome) = self.conclude(supply) {
+                return outcome;
             }
-            if self.audit.is_open(self.posterior.labels())
-                && let Ok(query) = self.ask_for_audit(supply)
-            {
-                (self.is_auditing, self.shortlist) = (true, None);
-                return Ok(query);
+            let found = match supply.as_pool() {
+                Some(pool) => self.ask_of_pool(supply, pool).map(Some),
+                None => self.ask_of_stream(supply),
+            };
+            // With nothing to ask about, there may be nothing left to learn.
+            match found {
+                Ok(Some(query)) => return Ok(query),
+                Ok(None) => self.stopping.forget(),
+                Err(stop) => {
+                    self.stopping.forget();
+                    return self.conclude(supply).unwrap_or(Err(stop));
+                }
             }
-        }
-        match supply.as_pool() {
-            Some(pool) => self.ask_of_pool(supply, pool.size()),
-            None => self.ask_of_stream(supply),
         }
     }
 
     fn tell(&mut self, x: &[f64], positive: bool) {
         if let Some(ray) = ray(x, positive) {
-            if std::mem::take(&mut self.is_auditing) {
-                let height = simd::dot(self.posterior.mean(), &ray);
-                let flip = self
-                    .posterior
-                    .likelihood()
-                    .evidence(-height.abs(), f64::MIN_POSITIVE)
-                    .0
-                    .max(0.03);
-                self.audit
-                    .record(height > 0.0, flip, self.posterior.labels());
-            }
+            self.stopping.record(&self.posterior, &ray);
             self.posterior.observe(&ray);
         }
     }
@@ -196,7 +261,7 @@ impl Learner for Bayes {
         Hypothesis::Halfspace(direction(self.posterior.mean()))
     }
 
-    fn estimated_error(&self, _: &Supply<'_>) -> Option<f64> {
-        Some(self.posterior.error())
+    fn estimated_error(&self, supply: &Supply<'_>) -> Option<f64> {
+        self.stopping.expected_error(&self.posterior, supply)
     }
 }

@@ -192,3 +192,32 @@ fn nothing_of_the_test_rows_reaches_the_learner() {
         );
     }
 }
+
+#[test]
+fn stopping_at_epsilon_changes_no_score_over_the_budget() {
+    let (values, labels) = rows(600, 4, 0.0, 0.2, 3);
+    let whole = Simulation {
+        budget: 80,
+        trials: 3,
+        ..Simulation::new((Matrix::new(&values, 4).unwrap(), &labels))
+    };
+    let run = |simulation: Simulation<'_>| {
+        simulation
+            .run(&[Recipe::named("bayes").unwrap()], Seed::new(1), &|| {})
+            .unwrap()
+    };
+    for (stopped, whole) in run(Simulation {
+        epsilon: Some(0.2),
+        ..whole
+    })
+    .iter()
+    .zip(run(whole))
+    {
+        assert!(stopped.labels < 40 && stopped.error <= 0.2);
+        assert_eq!(stopped.curve, whole.curve[..stopped.labels as usize]);
+        assert_eq!(
+            (stopped.detail.mean_accuracy, stopped.detail.alc),
+            (whole.detail.mean_accuracy, whole.detail.alc)
+        );
+    }
+}

@@ -8,6 +8,7 @@ mod oracles;
 mod promises;
 mod realizable;
 mod reporting;
+mod stopping;
 
 use isotrope_algorithms::{
     Access, Accuracy, Class, Experiment, Hypothesis, Problem, Recipe, Run, Trial,
