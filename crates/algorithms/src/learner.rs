@@ -108,6 +108,14 @@ impl Accuracy {
         self.epsilon.unwrap_or(Self::LEAST_EPSILON)
     }
 
+    /// The same, with an ε of at most `most`.
+    pub(crate) fn at_most(self, most: f64) -> Self {
+        Self {
+            epsilon: self.epsilon.map(|epsilon| epsilon.min(most)),
+            ..self
+        }
+    }
+
     /// δ.
     pub fn delta(self) -> f64 {
         self.delta

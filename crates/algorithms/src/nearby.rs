@@ -42,7 +42,7 @@ impl Nearby {
         // It takes about d labels to halve.
         if posterior
             .labels()
-            .is_multiple_of(1 + posterior.mean().len() / 8)
+            .is_multiple_of(2 + posterior.mean().len() / 4)
         {
             self.reach = Rivals::reach(posterior);
         }

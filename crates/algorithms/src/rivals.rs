@@ -8,9 +8,9 @@ use crate::vector::{across, direction};
 
 /// No rival is taken to turn by more than this many standard deviations.
 const FARTHEST_TURN: f64 = 4.0;
-/// A count is precise enough once the average rival disputes this many points. Only speed, and the
-/// labels that make up for a rough count, depend on this and on the next two.
-const ENOUGH: f64 = 100.0;
+/// A count is precise enough once the average rival disputes 4d points, within these limits. Only speed,
+/// and the labels that make up for a rough count, depend on this and on the next two.
+const ENOUGH: (f64, f64) = (30.0, 100.0);
 /// From this many on, a count can show that an error is above a bar.
 const TELLING: f64 = 8.0;
 /// No more points are needed to compare an error with a bar that allows this many of them.
@@ -71,7 +71,7 @@ impl<'a> Rivals<'a> {
     ) -> Count {
         let (mut disputed, mut points) = (vec![0.0; self.turns.dim()], size as f64);
         for (index, (place, x)) in near.enumerate() {
-            if index % 16 == 0 && is_enough(&disputed, bar.map(|bar| bar * place as f64)) {
+            if index % 16 == 0 && self.is_enough(&disputed, bar.map(|bar| bar * place as f64)) {
                 points = place as f64;
                 break;
             }
@@ -93,11 +93,11 @@ impl<'a> Rivals<'a> {
             points,
         }
     }
-}
 
-/// `allowed` is the number of disputed points that a bar allows so far.
-fn is_enough(disputed: &[f64], allowed: Option<f64>) -> bool {
-    let mean = simd::sum(disputed, |count| count) / disputed.len() as f64;
-    mean >= ENOUGH
-        || allowed.is_some_and(|allowed| mean >= TELLING.max(allowed) || allowed >= AMPLE)
+    /// `allowed` is the number of disputed points that a bar allows so far.
+    fn is_enough(&self, disputed: &[f64], allowed: Option<f64>) -> bool {
+        let mean = simd::sum(disputed, |count| count) / disputed.len() as f64;
+        mean >= (4.0 * self.mean.len() as f64).clamp(ENOUGH.0, ENOUGH.1)
+            || allowed.is_some_and(|allowed| mean >= TELLING.max(allowed) || allowed >= AMPLE)
+    }
 }

@@ -2,7 +2,8 @@
 //!
 //! First its posterior must be narrow. Rivals drawn from it dispute μ of n unlabelled points on average,
 //! with variance v. With L = ln(1/δ), the target is taken to dispute at most
-//! safety·(μ + √(2L·(v + μ/2))) + L of n fresh ones. There v allows for the target being any one of the
+//! safety·max(μ + √(2L·(v + μ/2)), 1.8μ) + L of n fresh ones.
+//! There v allows for the target being any one of the
 //! rivals, and μ/2 and L for having counted on n points only, as in Bernstein's inequality.
 //! Then labels must bear the posterior out: in a [`SpotCheck`] if they are clean, or else in an [`Audit`].
 
@@ -24,10 +25,14 @@ const RIVALS: usize = 64;
 /// The safety with clean labels, and with noisy ones, whose posterior has heavier tails than its
 /// Gaussian approximation. Validity depends on these, which were set from runs.
 const CLEAN_SAFETY: f64 = 1.1;
-const NOISY_SAFETY: f64 = 2.4;
-/// Under noise √v is at least this share of μ, since uneven noise tilts the separator in one direction,
-/// which does not average out over many. Validity in high dimensions depends on it.
-const NOISY_DEVIATION: f64 = 0.3;
+const NOISY_SAFETY: f64 = 2.2;
+/// The target is never taken to dispute fewer than this many times μ, before the safety. The v of many
+/// directions is small because their errors average out. But a given target can be at the far end in
+/// each, as an axis of `spiky` is, and uneven noise tilts in one. Validity in high dimensions depends on it.
+const LEAST_FACTOR: f64 = 1.8;
+/// A larger ε is aimed at as if it were this. Above it the posterior is mostly its prior, and a few
+/// labels on a law with clusters can make it seem narrow around a separator that only guesses.
+const GREATEST_EPSILON: f64 = 0.1;
 /// The questions have decided the points nearest to the boundary, so the rivals dispute fewer of the
 /// learner's points than of fresh ones: by this many times d − 1, as measured on the Gaussian.
 const CLEARED: f64 = 0.3;
@@ -37,8 +42,8 @@ const ORDINARY_RATIO: Range<f64> = 0.4..1.3;
 
 #[derive(Clone, Copy)]
 struct Measurement {
-    /// The error that the target is taken not to pass.
-    bound: f64,
+    /// The least error that the target could then have been taken not to pass.
+    hope: f64,
     /// The posterior's spread then, and its number of labels.
     spread: f64,
     labels: usize,
@@ -58,7 +63,7 @@ pub(crate) struct Stopping {
 impl Stopping {
     pub fn new(accuracy: Accuracy, seed: Seed) -> Self {
         Self {
-            accuracy,
+            accuracy: accuracy.at_most(GREATEST_EPSILON),
             seed,
             nearby: Nearby::new(seed),
             last: None,
@@ -165,12 +170,13 @@ impl Stopping {
         }: Count,
     ) -> f64 {
         let level = -self.accuracy.delta().ln();
-        let (safety, variance) = if posterior.has_clean_labels() {
-            (CLEAN_SAFETY, variance)
+        let safety = if posterior.has_clean_labels() {
+            CLEAN_SAFETY
         } else {
-            (NOISY_SAFETY, variance.max((NOISY_DEVIATION * mean).powi(2)))
+            NOISY_SAFETY
         };
-        (safety * (mean + (2.0 * level * (variance + mean / 2.0)).sqrt()) + level) / points
+        let disputed = mean + (2.0 * level * (variance + mean / 2.0)).sqrt();
+        (safety * disputed.max(LEAST_FACTOR * mean) + level) / points
     }
 
     /// Measures whether the posterior is narrow.
@@ -186,8 +192,15 @@ impl Stopping {
             self.audit.abandon();
         }
 
+        // A count far above ε was cut short, and a whole one would have left less room for chance.
+        let error = count.mean / count.points;
+        let hope = if error > epsilon {
+            bound.min(LEAST_FACTOR * error)
+        } else {
+            bound
+        };
         self.last = Some(Measurement {
-            bound,
+            hope,
             spread,
             labels: posterior.labels(),
         });
@@ -201,10 +214,16 @@ impl Stopping {
             return self.can_resolve(posterior, supply) && self.is_narrow(posterior, supply);
         };
         let (epsilon, since) = (self.accuracy.goal(), posterior.labels() - last.labels);
-        let was_narrow = last.bound <= epsilon;
-        let has_crossed =
-            || (last.bound * posterior.spread() <= epsilon * last.spread) != was_narrow;
-        if since > last.labels / 4 || (since > last.labels / 64 && has_crossed()) {
+        let (was_narrow, hope) = (
+            last.hope <= epsilon,
+            last.hope * posterior.spread() / last.spread,
+        );
+        let pause = match hope / epsilon {
+            ratio if (ratio <= 1.0) != was_narrow => last.labels / 64,
+            ..8.0 => last.labels / 4,
+            _ => last.labels,
+        };
+        if since > pause {
             self.is_narrow(posterior, supply)
         } else {
             was_narrow

@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use isotrope_numerics::{Stream, require};
+use isotrope_proofs::theorem_6;
 
 use super::{Entry, Needs};
 use crate::recipe::{Built, Options};
@@ -14,7 +15,7 @@ use crate::{
 pub(super) const ENTRY: Entry = Entry {
     name: "margin",
     summary: "Algorithm 1: labels a band around the boundary, and halves it each round",
-    options: &["c1=1", "c2=4", "bbz", "bbz-refined", "extreme"],
+    options: &["c1=1", "c2=4", "proved", "bbz", "bbz-refined", "extreme"],
     needs: Needs {
         isotropic: true,
         ..Needs::HALFSPACES
@@ -80,8 +81,17 @@ fn build(options: &Options, task: &Task) -> Built {
     let (dim, c1) = (task.dim, options.number("c1", 1e-3..=1e6)?);
     let c2 = options.number("c2", 1e-3..=1e6)?.unwrap_or(Schedule::C2);
     let widened = |g: f64| (2.0 * PI * g, c2 * g);
-    options.require_one_of(&["c1", "bbz", "bbz-refined"], "the band")?;
-    let schedule = if options.has("bbz") {
+    options.require_one_of(&["c1", "proved", "bbz", "bbz-refined"], "the band")?;
+    options.require_one_of(&["c2", "proved"], "the labels of a round")?;
+    let schedule = if options.has("proved") {
+        Schedule::algorithm_1(
+            dim,
+            task.accuracy,
+            theorem_6::C,
+            theorem_6::C1,
+            theorem_6::C2,
+        )?
+    } else if options.has("bbz") {
         Schedule::new(dim, task.accuracy, 1.0, |_| widened((dim as f64).sqrt()))
     } else if options.has("bbz-refined") {
         Schedule::new(dim, task.accuracy, 1.0, |k| {
@@ -102,12 +112,13 @@ fn build(options: &Options, task: &Task) -> Built {
 }
 
 /// The schedule rests on an isotropic log-concave law, and on constants no smaller than the usual
-/// ones. A wider band needs more labels in proportion. The usual ones have no room to spare for `extreme`.
+/// ones. A wider band needs more labels in proportion. The usual ones have no room to spare for `extreme`,
+/// which the proved ones cover.
 fn promise(options: &Options, problem: &Problem, _: f64) -> Stop {
     let widening = options.get("c1").map_or(1.0, |c1| c1 / Schedule::C1);
     let labelling = options.get("c2").map_or(1.0, |c2| c2 / Schedule::C2);
     let is_usual = (1.0..=labelling).contains(&widening) && !options.has("extreme");
-    if is_usual && problem.law().assumptions().are_met() {
+    if (is_usual || options.has("proved")) && problem.law().assumptions().are_met() {
         Stop::Finished
     } else {
         Stop::Completed

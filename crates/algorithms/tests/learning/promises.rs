@@ -83,3 +83,19 @@ fn the_agnostic_learners_finish_only_on_clean_labels_with_the_whole_class_and_fu
         assert_all(&with(":net=40"), Stop::NearBest, |_| true);
     }
 }
+
+#[test]
+fn margin_runs_the_schedule_that_is_proved() {
+    use isotrope_proofs::theorem_6::{C, C2};
+    let epsilon = C / 7.0;
+    let done = runs(
+        "margin:proved,extreme",
+        endless(&halfspaces("laplace", 3), epsilon, 2),
+    );
+    assert_all(&done, Stop::Finished, |error| error <= epsilon);
+    // Three rounds bring C/2ᵏ below ε.
+    assert_eq!(
+        done[0].labels,
+        3 * (C2 * (3.0 + (3.0_f64 / 0.05).ln())).ceil() as u64
+    );
+}

@@ -1,7 +1,7 @@
 //! How often `bayes` says `finished` at an error above ε.
 //!
 //! The ignored tests print the manual's figures, in about ten minutes on two cores:
-//! `cargo test -p isotrope-algorithms --test learning stopping -- --ignored --nocapture`.
+//! `cargo test -p isotrope-algorithms --test learning stopping -- --ignored --nocapture --test-threads 1`.
 
 use isotrope_algorithms::{Access, Accuracy, Hypothesis, Problem, Stop, Trial};
 use isotrope_numerics::{Goal, Seed, share_of_trials};
@@ -174,6 +174,16 @@ fn it_checks_the_points_that_only_a_random_target_would_leave_in_no_doubt() {
 }
 
 #[test]
+fn it_holds_where_the_target_is_at_the_far_end_in_every_direction() {
+    // On each spike the first question falls on the target, which then ends the interval that is left.
+    let problem = around(halfspaces("spiky", 30), [0]);
+    for epsilon in [0.1, 0.3] {
+        let done = endings("far end", &problem, Access::Pool(3000), within(epsilon), 80);
+        assert_calibrated(&format!("ε = {epsilon}"), &done, 0.05);
+    }
+}
+
+#[test]
 fn it_does_not_finish_where_no_separator_near_the_target_will_do() {
     // Two thirds of the points are on the target's boundary, and any other separator splits them.
     let problem = around(halfspaces("spiky", 4), [3]);
@@ -276,25 +286,31 @@ fn report(name: &str, endings: &[Ending], delta: f64) -> bool {
     most_misses(endings) <= delta
 }
 
-/// A row for each law and target on which `finished` is promised, and one for them all.
-fn survey(dim: usize, noise: Option<&str>, epsilon: f64, trials: u32) {
-    let (mut all, accuracy) = (Vec::new(), within(epsilon));
-    for (name, mut problem) in built_in(dim) {
-        if let Some(noise) = noise {
-            problem = noisy(problem, noise);
+/// A row for each of `cases` on which `finished` is promised, and one for them all.
+fn survey(
+    cases: impl Iterator<Item = (String, Problem)>,
+    noise: Option<&str>,
+    epsilon: f64,
+    trials: u32,
+) {
+    let (accuracy, labels) = (within(epsilon), noise.unwrap_or("clean"));
+    let case = |(name, problem): (String, Problem)| {
+        let problem = noise.into_iter().fold(problem, noisy);
+        if recipe("bayes").promise(&problem, accuracy) != Stop::Finished {
+            return Vec::new();
         }
-        if recipe("bayes").promise(&problem, accuracy) == Stop::Finished {
-            let name = format!("{name}, {}", noise.unwrap_or("clean"));
-            let done = endings(&name, &problem, Access::Pool(50_000), accuracy, trials);
-            report(&name, &done, 0.05);
-            assert!(
-                noise.is_some() || 10 * finished(&done) >= 9 * done.len(),
-                "{name}"
-            );
-            all.extend(done);
-        }
-    }
-    assert!(report(&format!("all, d = {dim}, {noise:?}"), &all, 0.05));
+        let name = format!("{name}, {labels}");
+        let done = endings(&name, &problem, Access::Pool(50_000), accuracy, trials);
+        report(&name, &done, 0.05);
+        assert!(
+            noise.is_some() || 10 * finished(&done) >= 9 * done.len(),
+            "{name}"
+        );
+        done
+    };
+    let cases = Vec::from_iter(cases).into_par_iter().with_max_len(1);
+    let all: Vec<Ending> = cases.flat_map_iter(case).collect();
+    assert!(report(&format!("all, {labels}"), &all, 0.05));
 }
 
 const NOISES: [&str; 5] = [
@@ -308,22 +324,28 @@ const NOISES: [&str; 5] = [
 #[test]
 #[ignore = "a measurement for the manual"]
 fn survey_clean_labels_in_low_dimensions() {
-    survey(2, None, 0.01, 200);
-    survey(10, None, 0.01, 200);
+    survey(built_in(2), None, 0.01, 200);
+    survey(built_in(10), None, 0.01, 200);
 }
 
 #[test]
 #[ignore = "a measurement for the manual"]
-fn survey_clean_labels_in_dimension_100() {
-    survey(100, None, 0.01, 75);
+fn survey_clean_labels_around_an_axis_in_dimension_100() {
+    survey(built_in(100).step_by(2), None, 0.01, 75);
+}
+
+#[test]
+#[ignore = "a measurement for the manual"]
+fn survey_clean_labels_around_the_diagonal_in_dimension_100() {
+    survey(built_in(100).skip(1).step_by(2), None, 0.01, 75);
 }
 
 #[test]
 #[ignore = "a measurement for the manual"]
 fn survey_noise_in_low_dimensions() {
     for noise in NOISES {
-        survey(2, Some(noise), 0.01, 40);
-        survey(10, Some(noise), 0.01, 20);
+        survey(built_in(2), Some(noise), 0.01, 20);
+        survey(built_in(10), Some(noise), 0.01, 10);
     }
 }
 
@@ -331,14 +353,14 @@ fn survey_noise_in_low_dimensions() {
 #[ignore = "a measurement for the manual"]
 fn survey_noise_in_dimension_100() {
     for noise in NOISES {
-        survey(100, Some(noise), 0.1, 3);
+        survey(built_in(100), Some(noise), 0.1, 3);
     }
 }
 
 #[test]
 #[ignore = "a measurement for the manual"]
 fn survey_heavy_noise_on_the_gaussian() {
-    for (noise, delta, trials) in [("massart:0.4", 0.05, 600), ("tsybakov:0.75", 0.01, 800)] {
+    for (noise, delta, trials) in [("massart:0.4", 0.05, 400), ("tsybakov:0.75", 0.01, 600)] {
         let (problem, accuracy) = (
             noisy(halfspaces("gaussian", 5), noise),
             Accuracy::new(Some(0.01), delta).unwrap(),

@@ -10,7 +10,7 @@ use clap::{ArgGroup, Args};
 use indicatif::ProgressBar;
 use isotrope_algorithms::learners::LEARNERS;
 use isotrope_algorithms::{
-    Access, Accuracy, Class, Experiment, Hypothesis, Noise, Problem, Recipe, Run, Summary,
+    Access, Accuracy, Experiment, Hypothesis, Noise, Problem, Recipe, Run, Summary,
 };
 use isotrope_numerics::{Seed, require};
 use isotrope_report::Table;
@@ -166,10 +166,10 @@ impl Learn {
         let summaries = summaries(&runs, experiment.trials);
         let mut outcome = Outcome {
             title: self.setting.class.clone(),
-            settings: json!({
+            settings: self.setting.shape.reading.table_settings(json!({
                 "class": self.setting.class, "target": self.setting.target,
                 "stream": self.stream, "pool": self.pool, "noise": self.noise,
-            }),
+            })),
             results: json!({ "summaries": summaries }),
             text: text::report(&experiment, self.noise.as_deref(), &summaries, &runs),
             summaries,
@@ -193,15 +193,7 @@ impl Learn {
             Chosen::UnderLaw(source, class, _) => (source, class),
         };
         let mut problem = Problem::new(source.law.clone(), class)?;
-        if self.setting.target.is_some() {
-            let numbers = |length: usize| self.setting.numbers(vec![0.0; length]);
-            let target = match problem.class() {
-                Class::Thresholds => Hypothesis::Threshold(numbers(1)?[0]),
-                Class::Intervals => {
-                    numbers(2).map(|ends| Hypothesis::Interval([ends[0], ends[1]]))?
-                }
-                _ => Hypothesis::Halfspace(source.separator(&numbers(source.written_dim())?)?),
-            };
+        if let Some(target) = self.setting.hypothesis(&source, problem.class())? {
             problem = problem.with_target(target)?;
         }
         Ok((problem, Some(source)))
