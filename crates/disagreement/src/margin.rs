@@ -1,4 +1,6 @@
 //! The margin c₂ that one pair needs: where its ratio, which falls as the margin grows, reaches c₁.
+//!
+//! The constants of this module set the speed and the width of an interval, and not its validity.
 
 use isotrope_numerics::solve::root;
 use isotrope_numerics::{Estimate, Goal, Method, Sampling, Seed};

@@ -74,13 +74,15 @@ fn one_odd_direction_of_any_shape_is_found_after_a_rotation() {
 
 #[test]
 fn a_gaussian_direction_is_found_if_it_sets_the_spread_of_another() {
-    // With x₂ = |x₁|·z, the wedge about x₁ = 0 is almost empty. Any other v has a ratio above 0.2.
-    let mut rows = draws("gaussian", 80);
-    let product = rows.column(0).abs().component_mul(&rows.column(1));
-    rows.set_column(1, &product);
-    let goal = Goal::new(0.01, 0.05).unwrap();
-    let found = constants::find(&*rotated(&rows).0, Constant::C, Seed::new(1), &goal).unwrap();
-    assert!(found.estimate.upper < 0.1, "{found:?}");
+    // With y = |x|·z, the wedge about x = 0 is almost empty. A Gaussian v has a ratio above 0.2.
+    let (gaussian, goal) = (draws("gaussian", 80), Goal::new(0.01, 0.05).unwrap());
+    for x in (0..12).step_by(2) {
+        let mut rows = gaussian.clone();
+        let y = rows.column(x).abs().component_mul(&rows.column(x + 1));
+        rows.set_column(x + 1, &y);
+        let found = constants::find(&*rotated(&rows).0, Constant::C, Seed::new(1), &goal).unwrap();
+        assert!(found.estimate.upper < 0.1, "{x}: {:?}", found.estimate);
+    }
 }
 
 #[test]

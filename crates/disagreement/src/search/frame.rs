@@ -1,4 +1,6 @@
 //! A law seen in a few directions, so that the noise and the cost of a step do not grow with d.
+//!
+//! The constants of this module set how hard it looks. No estimate's validity depends on them.
 
 use isotrope_numerics::{Points, Seed, Stream, linalg};
 use isotrope_sampling::{Law, Split};

@@ -3,6 +3,8 @@
 //! A sampled score is noisy, so a change of witness between two that are about as bad could make c₂
 //! fall as c₁ falls, or as the dimension grows. So a pair joins the list, and takes over from another,
 //! only where it is clearly worse. Neither step depends on which constants were asked for.
+//!
+//! The constants of this module decide which pair is scored. No interval's validity depends on them.
 
 use isotrope_numerics::{Seed, simd};
 use isotrope_sampling::{Law, Split};

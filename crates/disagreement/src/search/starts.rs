@@ -1,4 +1,6 @@
 //! Where the ascent starts from: planes through the least Gaussian directions, ranked by a first look.
+//!
+//! The constants of this module set how hard it looks. No estimate's validity depends on them.
 
 use isotrope_numerics::{Points, Seed, simd};
 use nalgebra::DVector;
