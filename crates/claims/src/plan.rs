@@ -56,6 +56,14 @@ impl<'a> Context<'a> {
     }
 }
 
+/// Whether the directions that test `law` hardest must be searched for. Those of the catalogue's own
+/// laws are their axes and diagonals, but a file or a product may be written in any order.
+pub(crate) fn has_unknown_axes(law: &dyn Law) -> bool {
+    law.dim() > 1
+        && !law.is_rotation_invariant()
+        && catalogue::names().all(|name| name != law.name())
+}
+
 /// The laws on which a claim is checked.
 type Laws = Result<Vec<Arc<dyn Law>>, ClaimError>;
 pub(crate) type Outcome = Result<Vec<Measured>, ClaimError>;

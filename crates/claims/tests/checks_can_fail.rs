@@ -4,12 +4,12 @@ use std::f64::consts::FRAC_1_PI;
 use std::sync::Arc;
 
 use isotrope_algorithms::agnostic::Abstention;
-use isotrope_claims::{Estimators, Kind, Run, Settings, Subject, Verdict, find, verify};
+use isotrope_claims::{Check, Estimators, Kind, Run, Settings, Subject, Verdict, find, verify};
 use isotrope_disagreement::{capacity, wedge};
-use isotrope_numerics::{Estimate, Mixing, Stream, simd};
+use isotrope_numerics::{Estimate, Mixing, Points, Seed, Stream, simd};
 use isotrope_sampling::planar::{Creased, Linear, Point};
 use isotrope_sampling::{
-    Anisotropy, Assumptions, ChainReport, ExactPlane, Fibration, Law, Sampler, catalogue,
+    Anisotropy, Assumptions, ChainReport, ExactPlane, Fibration, Law, Prepared, Sampler, catalogue,
 };
 
 #[derive(Clone, Copy)]
@@ -377,6 +377,37 @@ fn above_the_plane_the_search_finds_what_random_pairs_miss() {
     }
 }
 
+#[test]
+fn a_fault_in_a_middle_column_is_found_as_in_the_first() {
+    let is_violated = |claim: &str, law: Arc<dyn Law>, name: &str| {
+        let settings = Settings {
+            subjects: vec![Subject::single(law)],
+            ..Settings::default()
+        };
+        let is_it = |check: &Check| check.id.ends_with(name) && check.verdict == Verdict::Violated;
+        run(claim, &settings).checks.iter().any(is_it)
+    };
+    // Student's law of 2.2 degrees has a peak above 1, and that of 3 a tail above e^(1 − α).
+    for (factor, name) in [
+        ("student(2.2)", "a-counted-searched"),
+        ("student(3)", "a-tail-searched"),
+    ] {
+        let law = catalogue::build(
+            &format!("product:uniform,uniform,uniform,{factor},uniform"),
+            5,
+        );
+        assert!(is_violated("lemma-2", law.unwrap(), name), "{name}");
+    }
+    let (dim, mut points) = (12, Points::zeros(40_000, 12));
+    catalogue::build("spiky", dim)
+        .unwrap()
+        .sampler(Seed::new(1).stream(0))(&mut points);
+    let mut rows = points.matrix().transpose();
+    rows.swap_rows(0, 5);
+    let rows = Prepared::data_set("rows", rows.data.into(), dim, false, Seed::new(1)).unwrap();
+    assert!(is_violated("theorem-4", rows.law, "sharp-searched"));
+}
+
 /// A law that offers draws alone, squeezed by a factor, and says this of its chains.
 struct Chained(Arc<dyn Law>, f64, ChainReport);
 
@@ -437,15 +468,21 @@ fn what_is_wrong_with_chains_reaches_the_verdicts() {
     };
     assert_eq!(
         verdicts("lemma-2", None, 1.0, true, 0.0),
-        [Verdict::Holds; 3]
+        [Verdict::Holds; 5]
     );
     assert_eq!(
         verdicts("lemma-2", None, 1.0, false, 0.0),
-        [Verdict::Inconclusive; 3]
+        [Verdict::Inconclusive; 5]
     );
     assert_eq!(
         verdicts("lemma-2", None, 0.2, true, 0.0),
-        [Verdict::Holds, Verdict::Violated, Verdict::Violated]
+        [
+            Verdict::Holds,
+            Verdict::Violated,
+            Verdict::Holds,
+            Verdict::Violated,
+            Verdict::Violated
+        ]
     );
     assert_eq!(
         verdicts("lemma-3", Some(0.28), 1.0, true, 0.0),

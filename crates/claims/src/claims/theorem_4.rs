@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::answer::by_proof;
 use crate::capacities::{Curve, Demand};
 use crate::constants::{CONJECTURED_CAPACITY, Probe};
-use crate::plan::{Context, Outcome, Plan};
+use crate::plan::{Context, Outcome, Plan, has_unknown_axes};
 use crate::wording::{rounded, short};
 use crate::{Case, Check, Claim, ClaimError, Form, Kind, Requirement, Universal};
 
@@ -29,8 +29,6 @@ pub(super) const CLAIM: Claim = Claim {
 };
 
 const RADII: [f64; 6] = [1e-4, 1e-3, 0.01, 0.1, 0.3, 0.9];
-/// For a skewed law, capacity peaks near this radius times 1/√d.
-const PEAK_RADIUS: f64 = 0.26;
 const FITTED_DIMS: [usize; 3] = [10, 50, 200];
 const SMALL_RADII: [f64; 2] = [1e-5, 1e-4];
 
@@ -53,6 +51,19 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
             if least < 0.5 {
                 plan.add(&law, name, move |context| bounds(context, name, &target));
             }
+        }
+        let is_proved = |cap| Universal::Capacity.is_proved(cap) && law.assumptions().are_met();
+        let is_open = !plan.settings.cap.is_some_and(is_proved);
+        let is_resolved = least_radius(&*law, &unit_vector(law.dim(), [0])) < 0.5;
+        if has_unknown_axes(&*law) && law.dim() > 2 && is_open && is_resolved {
+            plan.add(&law, "searched", |context| {
+                let (radius, seed) = (peak_radius(context.law), context.seed.named("target"));
+                bounds(
+                    context,
+                    "searched",
+                    &capacity::worst_target(context.law, radius, seed)?,
+                )
+            });
         }
         if !has_users
             && capacity::exact(&*law, RADII[0]).is_some()
@@ -93,6 +104,11 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     })
 }
 
+/// For a skewed law, capacity peaks near this radius.
+fn peak_radius(law: &dyn Law) -> f64 {
+    rounded(0.26 / (law.dim() as f64).sqrt())
+}
+
 /// Well above the estimator's own limit, where a check stays quick.
 fn least_radius(law: &dyn Law, target: &[f64]) -> f64 {
     let limit = capacity::least_radius(law, target);
@@ -107,7 +123,7 @@ fn least_radius(law: &dyn Law, target: &[f64]) -> f64 {
 fn bounds(context: &Context<'_>, name: &'static str, target: &[f64]) -> Outcome {
     let dim = context.law.dim();
     let root = (dim as f64).sqrt();
-    let mut radii = [&RADII[..], &[rounded(PEAK_RADIUS / root)]].concat();
+    let mut radii = [&RADII[..], &[peak_radius(context.law)]].concat();
     radii.retain(|&radius| radius >= least_radius(context.law, target));
     radii.sort_by(f64::total_cmp);
     let curve = Curve {

@@ -1,8 +1,9 @@
 //! The parts of Lemma 2 that are checked on draws: the tail of the norm, intervals, and isotropy.
 
+use isotrope_disagreement::search::least_gaussian;
 use isotrope_numerics::{Estimate, Moments, Points, Values, simd};
-use isotrope_sampling::{means_over, unit_vector};
-use serde_json::json;
+use isotrope_sampling::{Split, means_over, unit_vector};
+use serde_json::{Value, json};
 
 use crate::plan::{Context, Outcome};
 use crate::{Case, Form, Requirement, Verdict};
@@ -30,10 +31,25 @@ fn sample(
     Ok(judge(&means))
 }
 
+/// The `chance` of a tail against e^(1 − α). Where the `rows` are too few to confirm the bound, the case
+/// counts only if they break it.
+fn tail_case(
+    alpha: f64,
+    place: &str,
+    chance: Estimate,
+    rows: Option<u64>,
+    witness: Value,
+) -> Option<Case> {
+    let bound = (1.0 - alpha).exp();
+    let can_confirm = alpha < 2.0 || rows.is_none_or(|rows| rows as f64 * bound > 30.0);
+    let at = format!("α = {alpha}{place}");
+    let case = Case::new(at, chance, Requirement::at_most(bound), witness);
+    (can_confirm || case.verdict == Verdict::Violated).then_some(case)
+}
+
 /// (a) P(‖x‖ ≥ α√d) ≤ e^(1 − α).
 ///
-/// A data set is tested further out too, and in each coordinate, where by (c) the bound holds with
-/// d = 1. Where its rows are too few to confirm the bound, a case counts only if they break it.
+/// A data set is tested further out too, and in each coordinate, where by (c) the bound holds with d = 1.
 pub(super) fn tail(context: &Context<'_>) -> Outcome {
     let (dim, anisotropy) = (context.law.dim(), context.law.anisotropy());
     let mut places: Vec<(Option<usize>, f64)> = ALPHAS.map(|alpha| (None, alpha)).to_vec();
@@ -59,15 +75,10 @@ pub(super) fn tail(context: &Context<'_>) -> Outcome {
         places.iter().map(beyond).collect()
     };
     let case = |(&chance, &(axis, alpha)): (&Estimate, &(Option<usize>, f64))| {
-        let (bound, coordinate) = ((1.0 - alpha).exp(), axis.map(|axis| axis + 1));
-        let at = match coordinate {
-            Some(coordinate) => format!("α = {alpha} in coordinate {coordinate}"),
-            None => format!("α = {alpha}"),
-        };
+        let coordinate = axis.map(|axis| axis + 1);
+        let place = coordinate.map_or(String::new(), |number| format!(" in coordinate {number}"));
         let witness = json!({ "alpha": alpha, "coordinate": coordinate });
-        let can_confirm = alpha < 2.0 || rows.is_none_or(|rows| rows as f64 * bound > 30.0);
-        let case = Case::new(at, chance, Requirement::at_most(bound), witness);
-        (can_confirm || case.verdict == Verdict::Violated).then_some(case)
+        tail_case(alpha, &place, chance, rows, witness)
     };
     let form = Form::proved("a-tail", "(a) P(‖x‖ ≥ α√d) ≤ e^(1−α)");
     let values = vec![Values::Indicator; places.len()];
@@ -76,7 +87,50 @@ pub(super) fn tail(context: &Context<'_>) -> Outcome {
     })
 }
 
-fn directions(dim: usize) -> Vec<(&'static str, Vec<f64>)> {
+/// A unit vector, and what it is called.
+type Direction = (&'static str, Vec<f64>);
+
+/// Both parts of (a) on the lines along which the law is least Gaussian, whichever way it is written.
+pub(super) fn searched(context: &Context<'_>) -> Outcome {
+    let found = least_gaussian(context.law, context.seed.named("directions")).into_iter();
+    let directions: Vec<Direction> = found.map(|w| ("a searched direction", w)).collect();
+    let law = Split::of(context.law).score;
+    let context = &Context { law, ..*context };
+    let mut checks = intervals_along(context, "a-counted-searched", &directions)?;
+    checks.extend(tails_along(context, &directions)?);
+    Ok(checks)
+}
+
+fn tails_along(context: &Context<'_>, directions: &[Direction]) -> Outcome {
+    let (rows, anisotropy) = (context.law.row_count(), context.law.anisotropy());
+    // Fresh draws would take too long to confirm the last.
+    let alphas = &[3.0, 6.0, 10.0, 15.0][..if rows.is_some() { 4 } else { 3 }];
+    let summarise = |points: &Points| {
+        let tails = |(_, direction): &Direction| {
+            let along = points.project(direction);
+            alphas.iter().map(move |alpha| {
+                let least = alpha * (1.0 - anisotropy.variance).sqrt() - anisotropy.mean;
+                let hits = simd::sum(&along, move |t| f64::from(t.abs() >= least));
+                Moments::of_hits(hits as u64, along.len() as u64)
+            })
+        };
+        directions.iter().flat_map(tails).collect()
+    };
+    let form = Form::proved("a-tail-searched", "(a) P(|w·x| ≥ α) ≤ e^(1−α)").searched();
+    let values = vec![Values::Indicator; directions.len() * alphas.len()];
+    sample(context, form, &values, summarise, |chances| {
+        let places = directions
+            .iter()
+            .flat_map(|w| alphas.iter().map(move |alpha| (w, alpha)));
+        let case = |(((name, direction), &alpha), &chance): ((&Direction, _), _)| {
+            let witness = json!({ "alpha": alpha, "direction": direction });
+            tail_case(alpha, &format!(", {name}"), chance, rows, witness)
+        };
+        places.zip(chances).filter_map(case).collect()
+    })
+}
+
+fn directions(dim: usize) -> Vec<Direction> {
     let mut directions = vec![
         ("first axis", unit_vector(dim, [0])),
         ("last axis", unit_vector(dim, [dim - 1])),
@@ -86,11 +140,15 @@ fn directions(dim: usize) -> Vec<(&'static str, Vec<f64>)> {
     directions
 }
 
-/// (a) P[a, b] ≤ b − a on a line, where no marginal is known. An exponential law has 0.79 of that
-/// on an interval of this length, so sampling can decide every log-concave case.
+/// (a) P[a, b] ≤ b − a on a line, where no marginal is known.
 pub(super) fn intervals(context: &Context<'_>) -> Outcome {
+    intervals_along(context, "a-counted", &directions(context.law.dim()))
+}
+
+/// An exponential law has 0.79 of the bound on an interval of this length, so sampling can decide every
+/// log-concave case.
+fn intervals_along(context: &Context<'_>, name: &str, directions: &[Direction]) -> Outcome {
     const LENGTH: f64 = 0.5;
-    let directions = directions(context.law.dim());
     let stretch = context.law.anisotropy().stretch();
     let starts = || (-8..=6).map(|step| f64::from(step) * LENGTH / 2.0);
     let summarise = |points: &Points| {
@@ -105,7 +163,7 @@ pub(super) fn intervals(context: &Context<'_>) -> Outcome {
         };
         directions.iter().flat_map(masses).collect()
     };
-    let form = Form::proved("a-counted", "(a) draws: P[a, b]/(b − a) ≤ 1").searched();
+    let form = Form::proved(name, "(a) draws: P[a, b]/(b − a) ≤ 1").searched();
     let values = vec![Values::Indicator; directions.len() * starts().count()];
     sample(context, form, &values, summarise, |masses| {
         let mut cases = Vec::new();

@@ -7,7 +7,7 @@ mod lines;
 use isotrope_sampling::{Law, MAX_DIM, Univariate};
 
 use crate::check::Measured;
-use crate::plan::{Outcome, Plan};
+use crate::plan::{Outcome, Plan, has_unknown_axes};
 use crate::{Claim, ClaimError, Form};
 
 pub(super) const CLAIM: Claim = Claim {
@@ -25,6 +25,9 @@ pub(super) const CLAIM: Claim = Claim {
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     for law in plan.laws(&[1, 2, 10, 50], &[3, 200], [1, MAX_DIM])? {
         plan.add(&law, "tail", draws::tail);
+        if has_unknown_axes(&*law) {
+            plan.add(&law, "searched", draws::searched);
+        }
         if law.assumptions().log_concave {
             plan.add(&law, "moments", draws::moments);
         } else {
