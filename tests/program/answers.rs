@@ -135,3 +135,56 @@ fn a_narrowed_run_has_its_own_table_of_constants() {
     assert_eq!(outside["constants"][0]["witnessed"]["value"], 0.191_605_3);
     assert_eq!(outside["checks"][0]["basis"], "exact");
 }
+
+#[test]
+fn the_stored_worst_laws_work_in_every_command() {
+    let c = &json("constants --dist worst-c", 0)["c"];
+    assert!((c["value"].as_f64().unwrap() - 0.191_605_2).abs() < 1e-7);
+    let c2 = &json("constants --dist Worst-c2-0.01 --c1 0.01", 0)["c2"][0];
+    assert!((c2["value"].as_f64().unwrap() - 3.393_302).abs() < 2e-6);
+    for line in [
+        "sample -n 3",
+        "capacity",
+        "learn cal --stream 1e3",
+        "verify lemma-3",
+    ] {
+        run(&format!("{line} --dist worst-c2-0.05")).code(0);
+    }
+    assert_eq!(answer("--c 0.2 --dist worst-c", 1)["answer"], "refuted");
+    run("sample --dist worst-c --dim 3").code(2);
+}
+
+#[test]
+fn capacity_has_a_proved_bound_just_where_the_law_is_log_concave_and_centred() {
+    let folder = tempfile::tempdir().unwrap();
+    // A long box. Its walls have different scales, and the second one is off centre.
+    for (name, end) in [("centred.ine", 200), ("shifted.ine", 20)] {
+        let walls = format!("100 1 0 0\n{end} -2 0 0\n1 0 1 0\n1 0 -1 0\n1 0 0 1\n1 0 0 -1");
+        fs::write(
+            folder.path().join(name),
+            format!("begin\n6 4 real\n{walls}\nend\n"),
+        )
+        .unwrap();
+    }
+    for (law, is_bounded) in [
+        ("exponential --dim 3", true),
+        ("shifted.ine", true),
+        ("centred.ine --raw", true),
+        ("shifted.ine --raw", false),
+        ("spiky --dim 3", false),
+    ] {
+        let line = format!("capacity --dist {law} --radius 0.01 --precision 0.05 --json");
+        let document: Value =
+            serde_json::from_str(&stdout(&run_in(folder.path(), &line).code(0))).unwrap();
+        let point = &document["capacity"][0];
+        let bound = point["at_most"].as_f64();
+        assert_eq!(bound.is_some(), is_bounded, "{law}");
+        let witnessed = point["lower"].as_f64().unwrap();
+        assert!(
+            bound.is_none_or(|bound| witnessed < bound && bound < 3.0 * witnessed),
+            "{law}: {point}"
+        );
+    }
+    let text = stdout(&run_in(folder.path(), "verify --cap 9 --dist centred.ine --raw").code(0));
+    assert!(text.contains("is proved"), "{text}");
+}

@@ -94,6 +94,9 @@ pub(crate) fn by_proof(
     constant: Universal,
     value: f64,
 ) -> Option<Measured> {
+    if form.kind != Kind::User || !constant.is_proved(value, law) {
+        return None;
+    }
     let proved = constant.proved();
     let (ends, requirement) = match constant {
         Universal::C => ([proved, f64::INFINITY], Requirement::at_least(value)),
@@ -102,10 +105,11 @@ pub(crate) fn by_proof(
     let estimate = Estimate::new(proved, ends, Method::ClosedForm);
     let witness = json!({ "proof": constant.proof() });
     let case = Case::new("the proved constant", estimate, requirement, witness);
-    let mut check = form.clone().proved_on(law).measured([case]);
+    let mut check = form.measured([case]);
+    check.form.has_proof = true;
     check.probe = Some(Probe {
         constant,
         score: None,
     });
-    (check.form.is_proof_alone() && constant.is_proved(value)).then_some(check)
+    Some(check)
 }

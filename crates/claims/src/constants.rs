@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use isotrope_disagreement::capacity;
 use isotrope_disagreement::constants::CONJECTURED_C;
 use isotrope_disagreement::search::Constant;
 use isotrope_numerics::{Bound, Estimate, Method};
 use isotrope_proofs::{lemma_3, theorem_4, theorem_5, witnesses};
+use isotrope_sampling::Law;
 use serde::Serialize;
 
 use crate::Check;
@@ -78,9 +80,13 @@ impl Universal {
         }
     }
 
-    /// Whether the proof covers `value`.
-    pub(crate) fn is_proved(self, value: f64) -> bool {
-        !self.is_stronger(value, self.proved())
+    /// Whether the proof covers `value` on `law`.
+    pub(crate) fn is_proved(self, value: f64, law: &dyn Law) -> bool {
+        let speaks_of_law = match self {
+            Self::Capacity => capacity::is_bounded_by_proof(law),
+            _ => law.assumptions().are_met(),
+        };
+        speaks_of_law && !self.is_stronger(value, self.proved())
     }
 
     /// Whether `a` makes a stronger statement than `b`.

@@ -103,6 +103,11 @@ pub trait Law: Send + Sync {
     /// Which hypotheses of the theory it meets.
     fn assumptions(&self) -> Assumptions;
 
+    /// Whether its mean is known to be zero.
+    fn is_centred(&self) -> bool {
+        self.assumptions().isotropic
+    }
+
     /// The draws of one block of work.
     fn sampler(&self, stream: Stream) -> Sampler<'_>;
 

@@ -52,7 +52,7 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
                 plan.add(&law, name, move |context| bounds(context, name, &target));
             }
         }
-        let is_proved = |cap| Universal::Capacity.is_proved(cap) && law.assumptions().are_met();
+        let is_proved = |cap| Universal::Capacity.is_proved(cap, &*law);
         let is_open = !plan.settings.cap.is_some_and(is_proved);
         let is_resolved = least_radius(&*law, &unit_vector(law.dim(), [0])) < 0.5;
         if has_unknown_axes(&*law) && law.dim() > 2 && is_open && is_resolved {

@@ -22,6 +22,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use isotrope_numerics::quadrature::{FINE, integrate_line};
 use isotrope_numerics::{Bound, Dependence, Estimate, Goal, Seed, Values, estimate_means, require};
+use isotrope_proofs::theorem_4;
 use isotrope_sampling::{Law, Split};
 use nalgebra::DVector;
 
@@ -73,24 +74,16 @@ pub fn exact(law: &dyn Law, radius: f64) -> Option<Estimate> {
     })
 }
 
-/// The c of Lemma 3 as its proof gives it: a wedge covers an area θ/81 of the disc of radius 1/9,
-/// where the planar density is at least 2⁻¹⁶.
-pub const PROVED_C: f64 = 1.0 / (65_536.0 * 81.0);
-
-/// Theorem 4's bound on cap(r), with the constants of its proof.
-///
-/// With L = ln(e/r), all but a mass r has ‖x‖ < L√d. Such an x is in the region only within
-/// L√d·r/c of the boundary, and that slab has mass at most twice its half-width.
-pub fn proved_bound(dim: usize, radius: f64) -> f64 {
-    2.0 / PROVED_C * (dim as f64).sqrt() * (1.0 - radius.ln()) + 1.0
+/// Whether [`theorem_4`] speaks of `law`: it must be log-concave with mean 0, and need not be isotropic.
+pub fn is_bounded_by_proof(law: &dyn Law) -> bool {
+    law.assumptions().log_concave && law.is_centred()
 }
 
-/// A proved upper bound on cap(r): the exact value, or [`proved_bound`] where that applies and is
-/// below 1/r. A c found by search is too large, if anything, and so bounds nothing.
+/// A proved upper bound on cap(r): the exact value, or [`theorem_4::capacity`] where that applies.
+/// A c found by search is too large, if anything, and so bounds nothing.
 pub fn upper_bound(law: &dyn Law, radius: f64) -> Option<f64> {
-    let proved = Some(proved_bound(law.dim(), radius))
-        .filter(|bound| law.assumptions().are_met() && bound * radius < 1.0);
-    exact(law, radius).map(|exact| exact.upper).or(proved)
+    let proved = || is_bounded_by_proof(law).then(|| theorem_4::capacity(law.dim(), radius));
+    exact(law, radius).map(|exact| exact.upper).or_else(proved)
 }
 
 /// Whether the region of disagreement is known to hug the boundary, as Lemma 3 says it does.

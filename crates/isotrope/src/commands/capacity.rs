@@ -45,7 +45,7 @@ struct Point {
     radius: f64,
     #[serde(flatten)]
     estimate: Estimate,
-    /// A proved upper bound, if one below 1/r is known.
+    /// A proved upper bound, if a formula or Theorem 4 gives one.
     at_most: Option<f64>,
 }
 

@@ -12,16 +12,22 @@ use isotrope_formats::{
     unknown_format,
 };
 use isotrope_numerics::Seed;
+use isotrope_proofs::witnesses::{FOR_C, FOR_C2, Witness};
 use isotrope_sampling::{DensityParts, Law, Prepared, catalogue};
 
 use crate::reading::Reading;
 use crate::{Error, Session};
 
+/// The worst laws that are known, which are density files kept in the program.
+fn stored_laws() -> impl Iterator<Item = Witness> {
+    [FOR_C].into_iter().chain(FOR_C2)
+}
+
 /// The help for `--dist`, from the catalogue.
 pub(crate) fn law_help(opening: &str) -> String {
     format!(
         "{opening}: {}, a density FILE.json, a polytope FILE.ine, or a data set FILE.csv, .tsv, .npy or .libsvm",
-        catalogue::names().collect::<Vec<_>>().join(", ")
+        Vec::from_iter(catalogue::names().chain(stored_laws().map(|law| law.name))).join(", ")
     )
 }
 
@@ -62,7 +68,7 @@ impl Shape {
 }
 
 impl Source {
-    /// The law in `dist`, if that is the name of a file. Its dimension must be all of `dims`.
+    /// The law in `dist`, if that names a file or a stored worst law. Its dimension must be all of `dims`.
     pub fn from_file(
         dist: &str,
         reading: &Reading,
@@ -72,12 +78,20 @@ impl Source {
         let path = Path::new(dist);
         // A shape such as gamma(2.5) has a dot too, but a digit after it.
         let ending = path.extension().unwrap_or_default().to_string_lossy();
-        if !ending.starts_with(char::is_alphabetic) {
+        let stored = stored_laws().find(|law| law.name.eq_ignore_ascii_case(dist));
+        if stored.is_none() && !ending.starts_with(char::is_alphabetic) {
             return Ok(None);
         }
         let (raw, seed, _spinner) = (reading.raw, Seed::new(session.seed), session.spinner());
         let mut columns = Vec::new();
-        let file = if has_ending(path, &["json"]) {
+        let file = if let Some(law) = stored {
+            Prepared::density(
+                law.name,
+                &serde_json::from_str(law.density_file)?,
+                raw,
+                seed,
+            )
+        } else if has_ending(path, &["json"]) {
             Prepared::density(dist, &read_density(path)?, raw, seed)
         } else if has_ending(path, &["ine", "ext"]) {
             let Polytope { walls, shortened } = read_polytope(path)?;

@@ -25,6 +25,8 @@ pub(super) struct Chained {
     offset: DVector<f64>,
     report: ChainReport,
     cost: u64,
+    /// Whether it is written so that x and −x are alike.
+    is_symmetric: bool,
     /// `None` for a law that is left as it was written.
     whitened: Option<Whitened>,
 }
@@ -42,7 +44,13 @@ fn survey_size(dim: usize, cost: f64) -> usize {
 }
 
 impl Chained {
-    pub fn law(name: &str, hull: &Hull, raw: bool, seed: Seed) -> Result<Placed, LawError> {
+    pub fn law(
+        name: &str,
+        hull: &Hull,
+        raw: bool,
+        is_symmetric: bool,
+        seed: Seed,
+    ) -> Result<Placed, LawError> {
         let dim = hull.body.dim();
         let mut rounding = Rounding::new(hull, seed.named("rounding"))?;
         let choose = |rounding: &mut Rounding, name: &str| {
@@ -66,6 +74,7 @@ impl Chained {
                 anisotropy: Anisotropy::default(),
             },
             pace,
+            is_symmetric,
             starts: std::mem::take(&mut rounding.groups),
             transpose: hull.steps(&rounding.frame).transpose(),
             offset: hull.point(&rounding.origin),
@@ -134,6 +143,10 @@ impl Law for Chained {
             isotropic: self.whitened.is_some(),
             log_concave: self.transpose.is_square(),
         }
+    }
+
+    fn is_centred(&self) -> bool {
+        self.is_symmetric || self.whitened.is_some()
     }
 
     fn sampler(&self, mut stream: Stream) -> Sampler<'_> {

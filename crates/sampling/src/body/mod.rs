@@ -96,7 +96,7 @@ impl Prepared {
         let Placed { law, position } = if exact::is_exact(&hull, raw) {
             exact::law(name, &hull, raw)?
         } else {
-            Chained::law(name, &hull, raw, seed.named("body"))?
+            Chained::law(name, &hull, raw, parts.is_symmetric(), seed.named("body"))?
         };
         let prepared = match position {
             Some((mean, frame)) => Self {

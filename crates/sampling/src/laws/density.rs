@@ -1,5 +1,6 @@
 //! A user's piecewise log-linear density in the plane.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use isotrope_numerics::{Stream, require, require_moderate};
@@ -76,6 +77,31 @@ impl DensityParts {
             require_moderate("each number of a density", other.iter().chain([&offset]))?;
         }
         Ok(vector.len())
+    }
+
+    /// Whether x ↦ −x takes each piece to a piece and each wall to a wall, so that the mean is zero.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        let keys = |sign: f64| -> HashSet<Vec<u64>> {
+            // Adding zero takes −0 to 0.
+            let key = |vector: &[f64], last: f64, unit: f64| {
+                let entries = vector.iter().map(|entry| sign * entry).chain([last]);
+                Vec::from_iter(entries.map(|entry| (entry / unit + 0.0).to_bits()))
+            };
+            let pieces = self
+                .pieces
+                .iter()
+                .map(|piece| key(&piece.slope, piece.offset, 1.0));
+            let walls = self.walls.iter().map(|wall| {
+                let unit = wall
+                    .normal
+                    .iter()
+                    .fold(0.0, |most, entry| entry.abs().max(most));
+                // The extra entry keeps a wall from passing for a piece.
+                [key(&wall.normal, wall.bound, unit), vec![0]].concat()
+            });
+            pieces.chain(walls).collect()
+        };
+        keys(1.0) == keys(-1.0)
     }
 
     fn planar(&self) -> Result<LogLinear, LawError> {

@@ -41,6 +41,10 @@ impl Law for LinearImage<'_> {
         }
     }
 
+    fn is_centred(&self) -> bool {
+        self.law.is_centred()
+    }
+
     fn dependence(&self) -> Dependence {
         self.law.dependence()
     }
