@@ -162,8 +162,13 @@ pub fn estimate(
             let resampled = mass
                 .sampling
                 .map_or(0.0, |sampling| sampling.draws as f64 / rows);
-            let [down, up] = [mass.value - mass.lower, mass.upper - mass.value]
-                .map(|arm| arm.min(1.0) * ((1.0 + resampled).sqrt() - 1.0) + bias.value);
+            let arms = match mass.sampling {
+                // Batches that all hold every row have no spread. They may have missed a share ln(1/α)/rows.
+                Some(sampling) if mass.value == 1.0 => [-sampling.error_rate.ln() / rows, 0.0],
+                _ => [mass.value - mass.lower, mass.upper - mass.value]
+                    .map(|arm| arm.min(1.0) * ((1.0 + resampled).sqrt() - 1.0)),
+            };
+            let [down, up] = arms.map(|arm| arm + bias.value);
             law.anisotropy()
                 .widen(sampler.allow_for_unseen(*mass).widen(down, up), 1.0)
                 .map(|mass| mass.clamp(0.0, 1.0) / radius)
