@@ -49,9 +49,14 @@ pub(crate) fn pair(
     stored.retain(|one| {
         one.distribution == name && one.dim <= dim && one.c1.is_some() == c1.is_some()
     });
-    let is_wanted =
-        |one: &&Stored| (one.dim, one.c1) == (dim, c1) && !fresh && !context.settings.thorough;
-    if let Some(wanted) = stored.iter().find(is_wanted) {
+    // The universal constants are those of the plane, so a run on all laws searches only there.
+    let is_spared = dim > 2 && !context.settings.is_narrowed();
+    let will_do = |one: &&Stored| one.dim == dim && (is_spared || (one.c1 == c1 && !fresh));
+    let nearest = stored
+        .iter()
+        .filter(will_do)
+        .min_by(|a, b| by_nearness(a.c1, b.c1, c1));
+    if let Some(wanted) = nearest.filter(|_| !context.settings.thorough) {
         return Ok(wanted.witness.clone());
     }
     let padded = |one: &Stored| one.witness.placed(&Vec::from_iter(0..one.dim), dim);
