@@ -15,7 +15,7 @@ use crate::{Query, Screen, Supply};
 /// Validity under uneven noise depends on this and on the next constant, which were set from runs.
 const BAND: [f64; 2] = [0.15, 0.5];
 /// The bet is fair if labels agree this share as much more often than chance as the posterior expects.
-const FAIR: f64 = 0.3;
+const FAIR: f64 = 0.4;
 /// The band is no nearer than these shares of the softness of the boundary, or its labels tell nothing.
 const SOFT_BAND: [f64; 2] = [0.1, 0.3];
 /// The quantiles are read from this many points, over ε.

@@ -2,9 +2,8 @@
 //!
 //! First its posterior must be narrow. Rivals drawn from it dispute μ of n unlabelled points on average,
 //! with variance v. With L = ln(1/δ), the target is taken to dispute at most
-//! safety·max(μ + √(2L·(v + μ/2)), 1.8μ) + L of n fresh ones.
-//! There v allows for the target being any one of the
-//! rivals, and μ/2 and L for having counted on n points only, as in Bernstein's inequality.
+//! safety·max(μ + √(2L·(v + μ/2)), 1.8μ) + L of n fresh ones. There v allows for the target being any one
+//! of the rivals, and μ/2 and L for having counted on n points only, as in Bernstein's inequality.
 //! Then labels must bear the posterior out: in a [`SpotCheck`] if they are clean, or else in an [`Audit`].
 
 use std::f64::consts::PI;

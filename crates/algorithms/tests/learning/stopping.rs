@@ -293,7 +293,8 @@ fn survey(
     epsilon: f64,
     trials: u32,
 ) {
-    let (accuracy, labels) = (within(epsilon), noise.unwrap_or("clean"));
+    let accuracy = within(epsilon);
+    let labels = noise.map_or("clean".to_owned(), |noise| format!("noise {noise}"));
     let case = |(name, problem): (String, Problem)| {
         let problem = noise.into_iter().fold(problem, noisy);
         if recipe("bayes").promise(&problem, accuracy) != Stop::Finished {
@@ -345,7 +346,9 @@ fn survey_clean_labels_around_the_diagonal_in_dimension_100() {
 fn survey_noise_in_low_dimensions() {
     for noise in NOISES {
         survey(built_in(2), Some(noise), 0.01, 20);
-        survey(built_in(10), Some(noise), 0.01, 10);
+        // The noise that comes nearest to δ needs the most runs.
+        let trials = if noise.starts_with("massart") { 40 } else { 10 };
+        survey(built_in(10), Some(noise), 0.01, trials);
     }
 }
 
@@ -365,7 +368,13 @@ fn survey_heavy_noise_on_the_gaussian() {
             noisy(halfspaces("gaussian", 5), noise),
             Accuracy::new(Some(0.01), delta).unwrap(),
         );
-        let done = endings("heavy", &problem, Access::Pool(100_000), accuracy, trials);
+        let done = endings(
+            "heavy noise",
+            &problem,
+            Access::Pool(100_000),
+            accuracy,
+            trials,
+        );
         assert!(report(&format!("{noise}, δ = {delta}"), &done, delta));
     }
 }
