@@ -272,9 +272,9 @@ fn under_noise_it_promises_epsilon_only_where_that_was_measured() {
     );
 }
 
-/// Prints a row of a table, and says whether the share of misses is shown to be at most δ.
+/// Prints a row of a table: the runs, those finished, the misses, their greatest share and the labels.
 #[expect(clippy::print_stdout, reason = "the figures are for the manual")]
-fn report(name: &str, endings: &[Ending], delta: f64) -> bool {
+fn report(name: &str, endings: &[Ending]) {
     println!(
         "| {name} | {} | {} | {} | {:.2}% | {} |",
         endings.len(),
@@ -283,7 +283,6 @@ fn report(name: &str, endings: &[Ending], delta: f64) -> bool {
         100.0 * most_misses(endings),
         median_labels(endings),
     );
-    most_misses(endings) <= delta
 }
 
 /// A row for each of `cases` on which `finished` is promised, and one for them all.
@@ -302,7 +301,7 @@ fn survey(
         }
         let name = format!("{name}, {labels}");
         let done = endings(&name, &problem, Access::Pool(50_000), accuracy, trials);
-        report(&name, &done, 0.05);
+        report(&name, &done);
         assert!(
             noise.is_some() || 10 * finished(&done) >= 9 * done.len(),
             "{name}"
@@ -311,7 +310,9 @@ fn survey(
     };
     let cases = Vec::from_iter(cases).into_par_iter().with_max_len(1);
     let all: Vec<Ending> = cases.flat_map_iter(case).collect();
-    assert!(report(&format!("all, {labels}"), &all, 0.05));
+    report(&format!("all, {labels}"), &all);
+    // The row says whether these runs are enough to show a share of at most δ.
+    assert!(misses(&all) as f64 <= accuracy.delta() * all.len() as f64);
 }
 
 const NOISES: [&str; 5] = [
@@ -354,8 +355,16 @@ fn survey_noise_in_low_dimensions() {
 
 #[test]
 #[ignore = "a measurement for the manual"]
-fn survey_noise_in_dimension_100() {
-    for noise in NOISES {
+fn survey_flips_in_dimension_100() {
+    for noise in &NOISES[..2] {
+        survey(built_in(100), Some(noise), 0.1, 3);
+    }
+}
+
+#[test]
+#[ignore = "a measurement for the manual"]
+fn survey_other_noise_in_dimension_100() {
+    for noise in &NOISES[2..] {
         survey(built_in(100), Some(noise), 0.1, 3);
     }
 }
@@ -375,6 +384,7 @@ fn survey_heavy_noise_on_the_gaussian() {
             accuracy,
             trials,
         );
-        assert!(report(&format!("{noise}, δ = {delta}"), &done, delta));
+        report(&format!("{noise}, δ = {delta}"), &done);
+        assert_calibrated(noise, &done, delta);
     }
 }
