@@ -11,8 +11,11 @@ fn root() -> PathBuf {
 
 /// The README, and each page of the manual.
 fn pages() -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir(root().join("docs")).unwrap();
-    let paths = entries.map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/proofs"].map(|folder| fs::read_dir(root().join(folder)).unwrap());
+    let paths = folders
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
     paths
         .filter(|path| path.is_file())
         .chain([root().join("README.md")])
@@ -57,6 +60,17 @@ fn every_command_in_the_manual_succeeds() {
     assert!(commands >= 10);
 }
 
+/// What GitHub calls the headings of a page.
+fn anchors(page: &str) -> impl Iterator<Item = String> {
+    page.lines()
+        .filter(|line| line.starts_with('#'))
+        .map(|line| {
+            let mut title = line.trim_start_matches(['#', ' ']).to_lowercase();
+            title.retain(|letter| letter.is_alphanumeric() || " -".contains(letter));
+            title.replace(' ', "-")
+        })
+}
+
 #[test]
 fn every_link_between_pages_leads_somewhere() {
     for path in pages() {
@@ -65,9 +79,17 @@ fn every_link_between_pages_leads_somewhere() {
             .split("](")
             .skip(1)
             .filter_map(|rest| rest.split(')').next());
-        for link in links.filter(|link| !link.contains(['#', ':', ' '])) {
+        for link in links.filter(|link| !link.contains([':', ' '])) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
+            };
+            let has_anchor =
+                |page: String| anchor.is_empty() || anchors(&page).any(|own| own == anchor);
             assert!(
-                path.with_file_name(link).exists(),
+                fs::read_to_string(target).is_ok_and(has_anchor),
                 "{}: {link}",
                 path.display()
             );
