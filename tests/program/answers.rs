@@ -26,14 +26,14 @@ fn a_constant_gets_one_of_three_answers_with_its_basis() {
         ("--c 0.1861 --dim 2", 0, "open", "search"),
         ("--c 0.19 --dim 2", 0, "open", "search"),
         ("--c 0.2 --dim 2", 1, "refuted", "exact"),
-        ("--c1 0.01 --c2 4.54", 0, "proved", "proof"),
+        ("--c1 0.01 --c2 4.12", 0, "proved", "proof"),
         (
             "--c1 1e-9 --c2 20.73 --dist cube --dim 10",
             0,
             "proved",
             "proof",
         ),
-        ("--c1 0.01 --c2 4.53 --dim 2", 0, "open", "search"),
+        ("--c1 0.01 --c2 4.11 --dim 2", 0, "open", "search"),
         ("--cap 7.4", 0, "proved", "proof"),
         ("--cap 7.3 --dist cube --dim 10", 0, "open", "search"),
         (
@@ -109,9 +109,9 @@ fn a_narrowed_run_has_its_own_table_of_constants() {
     let expected = [
         (json!(["c", null, 0.186]), 0.25, 1e-6),
         (json!(["capacity", null, 7.4]), 2.0_f64.sqrt(), 0.05),
-        (json!(["c2", 0.05, 2.78]), square(0.05), 1e-6),
-        (json!(["c2", 0.01, 4.54]), square(0.01), 1e-6),
-        (json!(["c2", 0.001, 6.9]), square(0.001), 1e-6),
+        (json!(["c2", 0.05, 2.39]), square(0.05), 1e-6),
+        (json!(["c2", 0.01, 4.12]), square(0.01), 1e-6),
+        (json!(["c2", 0.001, 6.59]), square(0.001), 1e-6),
     ];
     assert_eq!(rows.len(), expected.len());
     for (row, (proved, truth, tolerance)) in rows.iter().zip(expected) {

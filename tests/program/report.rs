@@ -63,7 +63,7 @@ fn the_page_stands_alone_and_its_figures_have_the_known_values() {
     }
     assert!(page.contains("<math") && page.contains(&format!("isotrope {line}")));
     assert!(
-        report["summary.md"].contains("| c₂ at c₁ = 0.05, of Theorem 5 | ≤ 2.78 | ≥ 1.674893 |")
+        report["summary.md"].contains("| c₂ at c₁ = 0.05, of Theorem 5 | ≤ 2.39 | ≥ 1.674893 |")
     );
     assert!(
         page.contains(">cap/√d ≤ 3<") && page.contains("Of a sampled value, the bound to quote")

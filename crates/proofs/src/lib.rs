@@ -17,7 +17,7 @@
 //! use isotrope_proofs::{lemma_3, theorem_4, theorem_5, witnesses};
 //!
 //! assert_eq!((lemma_3::C, witnesses::FOR_C.value), (0.186, 0.1916053));
-//! assert_eq!(theorem_5::c2(0.01), 4.54);
+//! assert_eq!(theorem_5::c2(0.01), 4.12);
 //! assert!(theorem_4::capacity(100, 1e-5) < 50.0);
 //! ```
 

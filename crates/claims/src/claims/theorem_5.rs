@@ -61,7 +61,7 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
 }
 
 /// The proved bound fails without log-concavity. Between the first two axes, a thin wedge has
-/// R = φ(0)·(√(d − 1) − c₂)/(d − 1), which is 0.02 at d = 50 and c₂ = 4.54.
+/// R = φ(0)·(√(d − 1) − c₂)/(d − 1), which is 0.023 at d = 50 and c₂ = 4.12.
 fn far_spikes(context: &Context<'_>) -> Outcome {
     const C1: f64 = 0.01;
     let [v, tilt] = [0, 1].map(|axis| unit_vector(context.law.dim(), [axis]));

@@ -1,31 +1,28 @@
-//! Margins from 5.5 on, by interpolation between a line near the origin and a distant one.
+//! Margins from 6.5 on, by interpolation between a line near the origin and a distant one.
 
 use super::FAR_MARGIN;
 use crate::check::{Check, all, for_all, positive};
 use crate::interval::{Interval, PI, real};
 
-/// R(m) ≤ `FACTOR`·e^(−m) for all m ≥ 5.5.
-pub(super) const FACTOR: f64 = 0.991;
+/// R(m) ≤ `FACTOR`·e^(−m) for all m ≥ 6.5.
+pub(super) const FACTOR: f64 = 0.726;
 
 /// λ, the weight of the distant line.
-const LAMBDA: Interval = real(0.7);
+const LAMBDA: Interval = real(0.6);
 /// w₀. The near line has the mass e^(−w₀) to its right.
-const NEAR_LEVEL: Interval = real(0.06);
+const NEAR_LEVEL: Interval = real(0.065);
 /// The least level w of the line between them.
-const LEAST_LEVEL: Interval = real(3.8);
-/// The line below n(L), as a function of σ(L).
-const SLOPE: f64 = 2.6;
-const DROP: f64 = 0.13;
+const LEAST_LEVEL: Interval = real(3.9);
 /// The least N.
-const WIDTH: f64 = 2.277;
+const WIDTH: f64 = 2.357;
 /// ε, in the bound on the functional ℓ.
-const EPSILON: f64 = 0.065;
+const EPSILON: f64 = 0.028;
 /// The bound on Ω(ρ₊) + Ω(ρ₋).
-const BOTH_TAILS: f64 = 1.055;
+const BOTH_TAILS: f64 = 1.025;
 
 pub(super) fn checks() -> Vec<Check> {
     vec![
-        width(SLOPE, WIDTH),
+        width(last_level(), WIDTH),
         early_kink(EPSILON),
         late_kink(EPSILON),
         both_tails(BOTH_TAILS),
@@ -38,50 +35,64 @@ fn theta(level: Interval) -> Interval {
     (level - (1.0 - LAMBDA) * NEAR_LEVEL) / LAMBDA
 }
 
-/// F5.6. Both n and σ increase with L, and σ is at most 1.
-fn width(slope: f64, width: f64) -> Check {
-    let last = -(1.0 - (-NEAR_LEVEL).exp()).ln();
-    let n = |l: Interval| {
-        let integral = (1.0 - ((LAMBDA - 1.0) * l.min(last)).exp()) / (1.0 - LAMBDA);
-        integral.max(0.0).pow(1.0 / LAMBDA)
-    };
-    let sigma = |l: Interval| {
-        (1.0 - 2.0 * l * (-l).exp() - (-2.0 * l).exp())
-            .max(0.0)
-            .sqrt()
-    };
+/// w₁.
+fn last_level() -> Interval {
+    -(1.0 - (-NEAR_LEVEL).exp()).ln()
+}
+
+/// F5.6, squared. Below the range σ(L)² ≤ L³/3 settles it, and above the range σ ≤ 1 does.
+fn width(last: Interval, width: f64) -> Check {
+    let (from, to) = (0.35, 2.8);
+    let variance = |l: Interval| 1.0 - 2.0 * l * (-l).exp() - (-2.0 * l).exp();
+    let integral = (1.0 - ((LAMBDA - 1.0) * last).exp()) / (1.0 - LAMBDA);
     let outcome = all([
-        for_all([Interval::between(0.0, 3.0)], |[l]| {
-            n(l) + DROP - slope * sigma(l.ends()[1])
+        positive(3.0 - from * last * last),
+        for_all([Interval::between(from, to)], |[l]| {
+            l * l - last * last * variance(l)
         }),
-        positive(n(real(3.0)) + DROP - slope),
-        positive(slope / (1.0 + DROP * (NEAR_LEVEL / LAMBDA).exp()) - width),
+        positive(to - last),
+        positive(integral.pow(1.0 / LAMBDA) - width),
     ]);
-    let statement = format!("n(L) ≥ {slope}·σ(L) − {DROP} for all L > 0, which gives N ≥ {width}");
+    let statement =
+        format!("w₁σ(L) ≤ min(w₁, L) for all L > 0, and the bound on N is at least {width}");
     Check::new("F5.6", statement, outcome)
+}
+
+/// 1 − ρ(L).
+fn lost_covariance(l: Interval) -> Interval {
+    (1.0 + l + l * l / 2.0) * (-l).exp()
+}
+
+/// (B + L)·e^(−L).
+fn correction(l: Interval) -> Interval {
+    let b = 1.0 + (1.0 + (1.0 - LAMBDA) * (NEAR_LEVEL.exp() - 1.0)) / LAMBDA;
+    (b + l) * (-l).exp()
 }
 
 /// F5.7.
 fn early_kink(epsilon: f64) -> Check {
     let outcome = for_all([Interval::between(NEAR_LEVEL, LEAST_LEVEL)], |[l]| {
-        let covariance = 1.0 - (l + 1.0) * (-l).exp();
-        (theta(LEAST_LEVEL) + epsilon) * covariance - (theta(l) - 1.0 + (-l).exp())
+        let functional = theta(l) + correction(l) - 1.0 - 1.0 / LAMBDA;
+        (theta(LEAST_LEVEL) + epsilon) * (1.0 - lost_covariance(l)) - functional
     });
-    let statement = format!("θ(L) − 1 + e^(−L) ≤ (θ(3.8) + {epsilon})·ρ(L) for L in [0.06, 3.8]");
+    let statement = format!(
+        "θ(L) + (B + L)·e^(−L) − 1 − 1/λ ≤ (θ(3.9) + {epsilon})·ρ(L) for L in [0.065, 3.9]"
+    );
     Check::new("F5.7", statement, outcome)
 }
 
-/// F5.8. The left side falls as L grows.
+/// F5.8. The left side falls as L grows, and D is positive.
 fn late_kink(epsilon: f64) -> Check {
-    let left = |l: Interval| ((theta(LEAST_LEVEL) + epsilon) * (l + 1.0) + 1.0) * (-l).exp();
+    let left = |l| (theta(LEAST_LEVEL) + epsilon) * lost_covariance(l) + correction(l);
+    let d = |t: Interval| ((-t).exp() / LAMBDA - LAMBDA * (-t / LAMBDA).exp()) / (1.0 - LAMBDA);
     let outcome = all([
-        for_all([Interval::between(LEAST_LEVEL, 8.0)], |[l]| {
-            epsilon + ((LEAST_LEVEL - l) / LAMBDA).exp() - left(l)
+        for_all([Interval::between(LEAST_LEVEL, 10.0)], |[l]| {
+            epsilon + d(l - LEAST_LEVEL) - left(l)
         }),
-        positive(epsilon - left(real(8.0))),
+        positive(epsilon - left(real(10.0))),
     ]);
     let statement = format!(
-        "((θ(3.8) + {epsilon})(L + 1) + 1)·e^(−L) ≤ {epsilon} + e^((3.8 − L)/λ) for all L ≥ 3.8"
+        "(θ(3.9) + {epsilon})(1 − ρ(L)) + (B + L)·e^(−L) ≤ {epsilon} + D(L − 3.9) for all L ≥ 3.9"
     );
     Check::new("F5.8", statement, outcome)
 }
@@ -109,19 +120,19 @@ fn factor(factor: f64, margin: f64) -> Check {
         positive(margin - theta(LEAST_LEVEL) - EPSILON),
         positive(factor - one_tail * BOTH_TAILS),
     ]);
-    let statement = format!("θ(3.8) + {EPSILON} < {margin}, and {BOTH_TAILS}·Q ≤ {factor}");
+    let statement = format!("θ(3.9) + {EPSILON} < {margin}, and {BOTH_TAILS}·Q ≤ {factor}");
     Check::new("F5.10", statement, outcome)
 }
 
 #[cfg(test)]
 pub(super) fn too_good() -> Vec<Check> {
     vec![
-        width(2.7, WIDTH),
-        width(SLOPE, 2.278),
-        early_kink(-0.45),
-        late_kink(0.06),
-        both_tails(1.05),
-        factor(0.989, FAR_MARGIN),
-        factor(FACTOR, 5.46),
+        width(real(2.79), WIDTH),
+        width(last_level(), 2.358),
+        early_kink(-0.35),
+        late_kink(0.026),
+        both_tails(1.023),
+        factor(0.725, FAR_MARGIN),
+        factor(FACTOR, 6.48),
     ]
 }

@@ -5,6 +5,7 @@
 //! symbols are those of `docs/proofs/theorem-5.md`.
 
 mod far;
+mod moments;
 mod near;
 
 use crate::check::{Check, Theorem, all, positive};
@@ -16,9 +17,9 @@ pub const LOGARITHMIC_UP_TO: f64 = 0.2;
 /// R(m) ≤ e^(−m) for every m from this on.
 pub(crate) const LEAST_MARGIN: f64 = 1.6;
 /// The margin at which the proof changes its method.
-const FAR_MARGIN: f64 = 5.5;
+const FAR_MARGIN: f64 = 6.5;
 /// The values of c₁ and c₂ that the statement lists.
-const LISTED: [(f64, f64); 3] = [(0.05, 2.78), (0.01, 4.54), (0.001, 6.9)];
+const LISTED: [(f64, f64); 3] = [(0.05, 2.39), (0.01, 4.12), (0.001, 6.59)];
 
 /// The least proved c₂ with R(c₂) ≤ `c1`, rounded up to a hundredth but not beyond ln(1/`c1`) where
 /// that is proved too. It is infinite unless `c1` is positive.
@@ -26,7 +27,7 @@ const LISTED: [(f64, f64); 3] = [(0.05, 2.78), (0.01, 4.54), (0.001, 6.9)];
 /// ```
 /// use isotrope_proofs::theorem_5::c2;
 ///
-/// assert_eq!([0.05, 0.01, 0.001].map(c2), [2.78, 4.54, 6.9]);
+/// assert_eq!([0.05, 0.01, 0.001].map(c2), [2.39, 4.12, 6.59]);
 /// ```
 pub fn c2(c1: f64) -> f64 {
     if c1.is_nan() || c1 <= 0.0 {
@@ -35,11 +36,17 @@ pub fn c2(c1: f64) -> f64 {
     // A c₁ above 1 may be replaced by 1. Widening the least double would reach 0, which has no logarithm.
     let c1 = Interval::exactly(c1.min(1.0));
     let logarithm = (-c1.ln()).max(LEAST_MARGIN).upper();
-    let hundredths = (1..).map(|hundredths| f64::from(hundredths) / 100.0);
-    hundredths
-        .take_while(|&m| m < logarithm)
-        .find(|&m| (c1 - ratio_bound(m)).is_positive())
-        .unwrap_or(logarithm)
+    // The bound falls as m grows, so bisection finds the least number of hundredths that passes.
+    let (mut failing, mut passing) = (0, (100.0 * logarithm) as u32 + 2);
+    while passing - failing > 1 {
+        let middle = u32::midpoint(failing, passing);
+        if (c1 - ratio_bound(f64::from(middle) / 100.0)).is_positive() {
+            passing = middle;
+        } else {
+            failing = middle;
+        }
+    }
+    logarithm.min(f64::from(passing) / 100.0)
 }
 
 /// The better of the two bounds on R(m).
@@ -57,8 +64,7 @@ pub(crate) fn prove() -> Theorem {
         "c₂(c₁) ≤ ln(1/c₁) for c₁ ≤ {LOGARITHMIC_UP_TO}, and {}, for every isotropic log-concave D.",
         in_words(&LISTED)
     );
-    let mut checks = near::checks();
-    checks.extend(far::checks());
+    let mut checks = [moments::checks(), near::checks(), far::checks()].concat();
     checks.push(values(LOGARITHMIC_UP_TO, &LISTED));
     Theorem::new("theorem-5", statement, checks)
 }
@@ -86,7 +92,7 @@ mod tests {
 
     #[test]
     fn every_check_passes_and_fails_on_a_constant_that_is_too_good() {
-        let mut too_good = [near::too_good(), far::too_good()].concat();
+        let mut too_good = [moments::too_good(), near::too_good(), far::too_good()].concat();
         too_good.push(values(0.202, &LISTED));
         too_good.extend(LISTED.map(|(c1, c2)| values(LOGARITHMIC_UP_TO, &[(c1, c2 - 0.01)])));
         assert_sharp(&prove(), &too_good);
@@ -102,6 +108,9 @@ mod tests {
             let m = c2(c1);
             assert!(m >= last && m <= bound, "c₂({c1}) = {m}");
             assert!(m > 0.0 && m > logarithm - 1.0 - 12.0_f64.sqrt().ln());
+            let before = ((100.0 * m).round() - 1.0) / 100.0;
+            let is_least = !(c1 - ratio_bound(before)).is_positive();
+            assert!(is_least && (ratio_bound(m).upper() <= c1 || m >= logarithm.max(LEAST_MARGIN)));
             last = m;
         }
         assert_eq!(LISTED.map(|(c1, _)| (c1, c2(c1))), LISTED);
