@@ -89,7 +89,7 @@ fn a_polytope_is_sampled_in_its_hull_whatever_the_threads() {
             .unwrap()
             > 0.0
     );
-    assert_eq!(checks["checks"].as_array().unwrap().len(), 5);
+    assert_eq!(checks["checks"].as_array().unwrap().len(), 7);
     let runs = json(
         &format!("learn bayes --dist {body} --pool 5000 --budget 30 --trials 1"),
         0,
@@ -143,7 +143,7 @@ fn heavy_tails_and_clusters_are_told_apart_from_a_log_concave_sample() {
     let folder = tempfile::tempdir().unwrap();
     for (law, gap, violated) in [
         ("logistic", 0.0, vec![]),
-        ("student(3)", 0.0, vec!["a-tail"]),
+        ("student(3)", 0.0, vec!["a-tail", "a-tail-searched"]),
         ("gaussian", 5.0, vec!["sharp"]),
     ] {
         let rows = draws(law, 3, 100_000)

@@ -109,9 +109,10 @@ fn capacity_is_exact_or_witnessed_and_says_which() {
     );
     let line =
         "capacity --dist laplace --dim 4 --target -1,2,0,1e-3 --radius 0.01 --precision 0.03";
-    let unbounded = json(&format!("{line} --threads 1"), 0);
-    assert!(unbounded["capacity"][0]["at_most"].is_null());
-    assert_eq!(unbounded, json(&format!("{line} --threads 2"), 0));
+    let witnessed = json(&format!("{line} --threads 1"), 0);
+    let point = &witnessed["capacity"][0];
+    assert!(point["upper"].as_f64().unwrap() < point["at_most"].as_f64().unwrap());
+    assert_eq!(witnessed, json(&format!("{line} --threads 2"), 0));
     assert_near(
         &json("capacity --dist logistic --class threshold --target -1", 0)["theta"],
         2.0,
