@@ -144,7 +144,7 @@ fn heavy_tails_and_clusters_are_told_apart_from_a_log_concave_sample() {
     for (law, gap, violated) in [
         ("logistic", 0.0, vec![]),
         ("student(3)", 0.0, vec!["a-tail", "a-tail-searched"]),
-        ("gaussian", 5.0, vec!["sharp"]),
+        ("gaussian", 5.0, vec!["proved", "sharp"]),
     ] {
         let rows = draws(law, 3, 100_000)
             .into_iter()
