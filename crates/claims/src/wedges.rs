@@ -34,24 +34,33 @@ pub(crate) fn requirement(c1: Option<f64>, value: f64) -> (f64, Requirement) {
     }
 }
 
-/// Checks each form with its value of `constant`, at the worst pair and at the angles of `ladder` in its plane.
-/// A control gets a fresh search, and so does a user's constant that no proof covers.
-pub(crate) fn at_worst_pair(
-    context: &Context<'_>,
-    constant: Constant,
-    ladder: &[f64],
-    bounds: &[(Form, f64)],
-) -> Outcome {
-    let universal = Universal::from(constant);
-    if let [(form, value)] = bounds
-        && let Some(check) = by_proof(context.law, form, universal, *value)
+/// A constant, and forms that each have a value for it.
+pub(crate) type Bounds = (Constant, Vec<(Form, f64)>);
+
+/// Checks each form at the worst pair for its constant, and at the angles of `ladder` in that pair's plane.
+/// The constants share one search. A control gets a fresh one, and so does a user's constant that no proof covers.
+pub(crate) fn at_worst_pairs(context: &Context<'_>, ladder: &[f64], all: &[Bounds]) -> Outcome {
+    if let [(constant, bounds)] = all
+        && let [(form, value)] = &bounds[..]
+        && let Some(check) = by_proof(context.law, form, (*constant).into(), *value)
     {
         return Ok(vec![check]);
     }
-    let fresh = bounds
+    let mut forms = all.iter().flat_map(|(_, bounds)| bounds);
+    let fresh = forms.any(|(form, _)| matches!(form.kind, Kind::User | Kind::Control));
+    let constants: Vec<Constant> = all.iter().map(|(constant, _)| *constant).collect();
+    let mut checks = Vec::new();
+    for (bounds, pair) in all
         .iter()
-        .any(|(form, _)| matches!(form.kind, Kind::User | Kind::Control));
-    let pair = witnesses::pair(context, constant, fresh)?;
+        .zip(witnesses::pairs(context, &constants, fresh)?)
+    {
+        checks.extend(at_pair(context, ladder, bounds, pair)?);
+    }
+    Ok(checks)
+}
+
+fn at_pair(context: &Context<'_>, ladder: &[f64], bounds: &Bounds, pair: Pair) -> Outcome {
+    let (constant, bounds) = (bounds.0, &bounds.1);
     let angles = angles(context.law, constant, &pair, ladder);
     let demands = |(form, value): &(Form, f64)| {
         let (margin, bound) = requirement(constant.c1(), *value);
@@ -76,7 +85,7 @@ pub(crate) fn at_worst_pair(
         let least = ratios.min_by(|a, b| a.upper.total_cmp(&b.upper));
         let score = needed.or(least.filter(|_| constant == Constant::C));
         check.probe = Some(Probe {
-            constant: universal,
+            constant: constant.into(),
             score,
         });
     }
@@ -206,7 +215,7 @@ pub(crate) fn sampling_agrees(
     score(context, &plane, &[(form, demands)], true)
 }
 
-/// The constants that [`at_worst_pair`] found for data sets, a sentence each.
+/// The constants that [`at_worst_pairs`] found for data sets, a sentence each.
 pub(crate) fn constants_of_data(checks: &[&Check]) -> Vec<String> {
     let sentence = |check: &&Check| {
         let angle = short(check.witness["constant"]["angle"].as_f64()?);

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use isotrope_disagreement::search::{Constant, worst_pair};
+use isotrope_disagreement::search::{Constant, worst_pair, worst_pairs};
 use isotrope_disagreement::{Pair, extremal};
 use isotrope_numerics::Seed;
 use isotrope_proofs::witnesses::{FOR_C, FOR_C2, Witness};
@@ -36,36 +36,41 @@ fn by_nearness(a: Option<f64>, b: Option<f64>, wanted: Option<f64>) -> Ordering 
     distance(a).total_cmp(&distance(b))
 }
 
-/// The stored pair, unless the run is thorough, `fresh` is set, or none is stored. A search then has
-/// to beat those stored for every c₁ and for every dimension up to the law's.
-pub(crate) fn pair(
+/// A pair for each of `constants`, which are all c or all c₂: the stored ones, unless the run is
+/// thorough, `fresh` is set, or one is not stored. A search then has to beat those stored for every c₁ and
+/// for every dimension up to the law's.
+pub(crate) fn pairs(
     context: &Context<'_>,
-    constant: Constant,
+    constants: &[Constant],
     fresh: bool,
-) -> Result<Pair, ClaimError> {
-    let (law, c1) = (context.law, constant.c1());
-    let (name, dim) = (law.name(), law.dim());
+) -> Result<Vec<Pair>, ClaimError> {
+    let (law, settings) = (context.law, context.settings);
+    let (name, dim, is_c) = (law.name(), law.dim(), constants.contains(&Constant::C));
     let mut stored: Vec<Stored> = serde_json::from_str(include_str!("../data/witnesses.json"))?;
-    stored.retain(|one| {
-        one.distribution == name && one.dim <= dim && one.c1.is_some() == c1.is_some()
-    });
+    stored.retain(|one| one.distribution == name && one.dim <= dim && one.c1.is_none() == is_c);
     // The universal constants are those of the plane, so a run on all laws searches only there.
-    let is_spared = dim > 2 && !context.settings.is_narrowed();
-    let will_do = |one: &&Stored| one.dim == dim && (is_spared || (one.c1 == c1 && !fresh));
-    let nearest = stored
-        .iter()
-        .filter(will_do)
-        .min_by(|a, b| by_nearness(a.c1, b.c1, c1));
-    if let Some(wanted) = nearest.filter(|_| !context.settings.thorough) {
-        return Ok(wanted.witness.clone());
+    let is_spared = dim > 2 && !settings.is_narrowed();
+    let nearest = |constant: &Constant| {
+        let c1 = constant.c1();
+        let will_do = |one: &&Stored| one.dim == dim && (is_spared || (one.c1 == c1 && !fresh));
+        let nearest = stored
+            .iter()
+            .filter(will_do)
+            .min_by(|a, b| by_nearness(a.c1, b.c1, c1));
+        nearest
+            .filter(|_| !settings.thorough)
+            .map(|one| one.witness.clone())
+    };
+    if let Some(pairs) = constants.iter().map(nearest).collect() {
+        return Ok(pairs);
     }
     let padded = |one: &Stored| one.witness.placed(&Vec::from_iter(0..one.dim), dim);
     let known = stored.iter().map(padded).collect::<Result<Vec<_>, _>>()?;
-    Ok(worst_pair(
+    Ok(worst_pairs(
         law,
-        constant,
+        constants,
         &known,
-        search_seed(context.settings.seed),
+        search_seed(settings.seed),
     )?)
 }
 

@@ -9,7 +9,7 @@ use isotrope_proofs::lemma_3::C;
 use isotrope_sampling::{MAX_DIM, unit_vector};
 
 use crate::plan::{Context, Outcome, Plan};
-use crate::wedges::{self, THOROUGH_DIMS, USUAL_DIMS, at_worst_pair};
+use crate::wedges::{self, THOROUGH_DIMS, USUAL_DIMS, at_worst_pairs};
 use crate::{Claim, ClaimError, Form, Kind, Requirement, witnesses};
 
 pub(super) const CLAIM: Claim = Claim {
@@ -33,8 +33,8 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
             vec![(proved, C), (sharp, CONJECTURED_C)]
         }
     };
-    let measure =
-        move |context: &Context<'_>| at_worst_pair(context, Constant::C, &ANGLES, &bounds);
+    let bounds = [(Constant::C, bounds)];
+    let measure = move |context: &Context<'_>| at_worst_pairs(context, &ANGLES, &bounds);
     for law in plan.laws(&USUAL_DIMS, &THOROUGH_DIMS, [2, MAX_DIM])? {
         plan.add(&law, "bounds", measure.clone());
         match users_c {
@@ -48,7 +48,7 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     witnesses::on_worst_law(plan, None, measure)?;
     plan.add_built_in(("gapped", 2), "control", |context| {
         let form = Form::control("control", format!("d_D/θ ≥ {C}, empty wedge"));
-        at_worst_pair(context, Constant::C, &ANGLES, &[(form, C)])
+        at_worst_pairs(context, &ANGLES, &[(Constant::C, vec![(form, C)])])
     })
 }
 

@@ -5,7 +5,7 @@ use isotrope_disagreement::search::{Constant, WIDEST_ACUTE_ANGLE};
 use isotrope_sampling::{MAX_DIM, unit_vector};
 
 use crate::plan::{Context, Outcome, Plan};
-use crate::wedges::{self, THOROUGH_DIMS, USUAL_DIMS, at_worst_pair};
+use crate::wedges::{self, Bounds, THOROUGH_DIMS, USUAL_DIMS, at_worst_pairs};
 use crate::{Claim, ClaimError, Form, Kind, Requirement, Universal, witnesses};
 
 pub(super) const CLAIM: Claim = Claim {
@@ -26,14 +26,16 @@ const ANGLES: [f64; 8] = [1e-6, 1e-4, 0.01, 0.1, 0.3, 0.6, 1.0, WIDEST_ACUTE_ANG
 fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     let laws = plan.laws(&USUAL_DIMS, &THOROUGH_DIMS, [2, MAX_DIM])?;
     let users = plan.settings.c1_c2;
+    let measure =
+        |all: Vec<Bounds>| move |context: &Context<'_>| at_worst_pairs(context, &ANGLES, &all);
+    let mut all = Vec::new();
     for c1 in users.map_or(C1_VALUES.to_vec(), |(c1, _)| vec![c1]) {
-        let (constant, bounds) = (Constant::c2(c1)?, bounds(c1, users.map(|(_, c2)| c2)));
-        let measure =
-            move |context: &Context<'_>| at_worst_pair(context, constant, &ANGLES, &bounds);
-        for law in &laws {
-            plan.add(law, &format!("bounds-{c1}"), measure.clone());
-        }
-        witnesses::on_worst_law(plan, Some(c1), measure)?;
+        let own = (Constant::c2(c1)?, bounds(c1, users.map(|(_, c2)| c2)));
+        witnesses::on_worst_law(plan, Some(c1), measure(vec![own.clone()]))?;
+        all.push(own);
+    }
+    for law in &laws {
+        plan.add(law, "bounds", measure(all.clone()));
     }
     for law in laws.iter().filter(|_| users.is_none()) {
         plan.add(law, "sampled", |context| {
@@ -44,20 +46,18 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
         plan.add_built_in(("exponential", 2), &format!("half-{c1}"), move |context| {
             let statement = format!("R ≤ {c1} at c₂ = ½·ln(1/c₁)");
             let form = Form::control(format!("control-{c1}"), statement);
-            at_worst_pair(
-                context,
-                Constant::c2(c1)?,
-                &ANGLES,
-                &[(form, -c1.ln() / 2.0)],
-            )
+            control(context, form, c1, -c1.ln() / 2.0)
         })?;
     }
     plan.add_built_in(("spiky", 50), "spikes", far_spikes)?;
     plan.add_built_in(("student(3)", 2), "control", |context| {
         let form = Form::control("control", "R ≤ 1e-5 at c₂ = ln(1/c₁)");
-        let bounds = [(form, 1e5_f64.ln())];
-        at_worst_pair(context, Constant::c2(1e-5)?, &ANGLES, &bounds)
+        control(context, form, 1e-5, 1e5_f64.ln())
     })
+}
+
+fn control(context: &Context<'_>, form: Form, c1: f64, c2: f64) -> Outcome {
+    at_worst_pairs(context, &ANGLES, &[(Constant::c2(c1)?, vec![(form, c2)])])
 }
 
 /// The proved bound fails without log-concavity. Between the first two axes, a thin wedge has

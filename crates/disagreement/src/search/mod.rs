@@ -92,8 +92,18 @@ pub fn worst_pair(
     known: &[Pair],
     seed: Seed,
 ) -> Result<Pair, GeometryError> {
-    let search = Search::run(law, &[constant], known, seed)?;
-    match (
+    Ok(worst_pairs(law, &[constant], known, seed)?.swap_remove(0))
+}
+
+/// [`worst_pair`] for each of `constants`, with the same results from one search.
+pub fn worst_pairs(
+    law: &dyn Law,
+    constants: &[Constant],
+    known: &[Pair],
+    seed: Seed,
+) -> Result<Vec<Pair>, GeometryError> {
+    let search = Search::run(law, constants, known, seed)?;
+    let worst = |&constant| match (
         in_plane::worst_pair(law, constant)?,
         search.sampled(constant),
     ) {
@@ -102,7 +112,8 @@ pub fn worst_pair(
         }
         (Some((exact, _)), _) => Ok(exact),
         (None, sampled) => sampled.ok_or(NO_PAIR)?.lifted(),
-    }
+    };
+    constants.iter().map(worst).collect()
 }
 
 /// About nine unit separators along which `law` is least Gaussian: skewed, heavy-tailed, flat, peaked
