@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use isotrope_disagreement::search::{Constant, worst_pair, worst_pairs};
+use isotrope_disagreement::search::{Constant, worst_pairs};
 use isotrope_disagreement::{Pair, extremal};
 use isotrope_numerics::Seed;
 use isotrope_proofs::witnesses::{FOR_C, FOR_C2, Witness};
@@ -123,15 +123,18 @@ fn with_law(mut checks: Vec<Measured>, law: &DensityParts, suffix: &str) -> Vec<
 /// Searches for every pair that a default run needs, and returns the text of `data/witnesses.json`.
 pub fn search_all() -> Result<String, ClaimError> {
     let (mut lines, seed) = (Vec::new(), search_seed(DEFAULT_SEED));
+    let c1s = [None].into_iter().chain(C1_VALUES.map(Some));
+    let constants = c1s.map(constant_for).collect::<Result<Vec<_>, _>>()?;
     for subject in Subject::defaults()? {
         for dim in USUAL_DIMS {
             let law = (subject.build)(dim)?;
-            for c1 in [None].into_iter().chain(C1_VALUES.map(Some)) {
+            let pairs = worst_pairs(&*law, &constants, &[], seed)?;
+            for (constant, witness) in constants.iter().zip(pairs) {
                 lines.push(serde_json::to_string(&Stored {
                     distribution: subject.name.clone(),
                     dim,
-                    c1,
-                    witness: worst_pair(&*law, constant_for(c1)?, &[], seed)?,
+                    c1: constant.c1(),
+                    witness,
                 })?);
             }
         }
