@@ -55,6 +55,17 @@ impl Taper {
             Self::Power { radius, exponent } => lp_norm([1.0, sigma / radius], exponent).recip(),
         }
     }
+
+    /// The greatest rate at which 1/h changes with σ. For a negative κ, it is the mean rate from σ = 0.
+    pub(crate) fn steepness(self) -> f64 {
+        match self {
+            Self::Straight => 0.0,
+            Self::Round(curvature) => curvature.abs().sqrt(),
+            Self::Cone(end) | Self::DoubleCone(end) | Self::Power { radius: end, .. } => {
+                end.abs().recip()
+            }
+        }
+    }
 }
 
 /// An isotropic law written as x = τ·k + h(τ)·ξ, where k is a unit axis, ξ is orthogonal to k and
@@ -127,7 +138,7 @@ impl Fibration {
     }
 
     /// f(τ)·dτ/dσ.
-    fn density_at(&self, tau: f64, width: f64) -> f64 {
+    pub(crate) fn density_at(&self, tau: f64, width: f64) -> f64 {
         let rate = match self.taper {
             Taper::Round(_) => width.powi(3),
             Taper::Power { exponent, .. } => width.powf(exponent + 1.0),

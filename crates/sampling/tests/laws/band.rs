@@ -1,6 +1,6 @@
 //! Draws made straight from a band against plain draws that happen to fall in it.
 
-use isotrope_numerics::{Moments, Points, Seed, simd};
+use isotrope_numerics::{Moments, Points, Seed, linalg, simd};
 use isotrope_sampling::{Band, catalogue};
 
 #[test]
@@ -8,6 +8,7 @@ fn a_band_holds_the_same_mass_and_moments_as_rejection_finds() {
     const HALF_WIDTH: f64 = 0.12;
     let mut compared = 0;
     for (name, normal) in catalogue::all_names()
+        .chain(["lp-ball(1.1)", "lp-ball(40)"])
         .flat_map(|name| [(name, vec![0.8, -0.6]), (name, vec![0.1, -0.7, 0.5, 0.5])])
     {
         let law = catalogue::build(name, normal.len()).unwrap();
@@ -64,4 +65,29 @@ fn a_band_holds_the_same_mass_and_moments_as_rejection_finds() {
         compared += 1;
     }
     assert!(compared >= 24, "{compared}");
+}
+
+/// Without a band, a learner would draw 1e9 points to find one in it.
+#[test]
+fn every_law_with_fibres_has_a_thin_band_that_accepts_many_candidates() {
+    for (name, dim) in catalogue::all_names().flat_map(|name| [(name, 2), (name, 9)]) {
+        let (law, mut stream) = (catalogue::build(name, dim).unwrap(), Seed::new(1).stream(0));
+        let mut normal = vec![0.0; dim];
+        stream.fill_normal(&mut normal);
+        let length = linalg::length(&normal);
+        simd::map(&mut normal, |entry| entry / length);
+        if law.fibration(&normal).is_none() {
+            continue;
+        }
+        let (band, mut points) = (
+            Band::new(&*law, &normal, 1e-9).expect(name),
+            Points::zeros(2000, dim),
+        );
+        law.sampler(stream.fork())(&mut points);
+        let accepts = |&index: &usize| {
+            band.propose(&mut Vec::from_iter(points.point(index)), &mut stream)
+        };
+        let accepted = (0..2000).filter(accepts).count();
+        assert!(accepted > 100, "{name}, d = {dim}: {accepted}");
+    }
 }
