@@ -178,7 +178,7 @@ fn check_all(
 /// Threads take jobs from one queue. A thread that waits inside a job then helps with the blocks of other
 /// jobs, but starts no more, so memory stays at one job a thread.
 fn measure_all(jobs: &[Job], settings: &Settings) -> Vec<Outcome> {
-    let (next, parts) = (AtomicUsize::new(0), watch::Parts::new(jobs.len()));
+    let (next, parts) = (AtomicUsize::new(0), watch::Parts::uneven(jobs.len()));
     let measure_next = || {
         let index = next.fetch_add(1, Ordering::Relaxed);
         let job = jobs.get(index)?;

@@ -3,12 +3,15 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use isotrope_numerics::watch::{self as work, Cause};
+use isotrope_numerics::watch::{self as work, Cause, Stage};
 
 use crate::Error;
 
 /// The pace is that of the later half of a stage, once the stage has run for so long.
 const FIRST_FORECAST: Duration = Duration::from_secs(3);
+/// A single part of an uneven stage can stall it for longer than that. So its pace is the mean from its
+/// start, once it has run for so long.
+const FIRST_UNEVEN_FORECAST: Duration = Duration::from_secs(60);
 /// Work is called long if this much of it remains.
 const LONG: Duration = Duration::from_secs(30 * 60);
 
@@ -19,7 +22,7 @@ pub struct Progress {
     pub note: String,
     /// The share of that which is done, from 0 to 1.
     pub share: f64,
-    /// The time that the rest would take at the recent pace, once there is one.
+    /// The time that the rest would take at the present pace, once there is one.
     pub remaining: Option<Duration>,
 }
 
@@ -45,7 +48,7 @@ struct Pace {
 
 impl Pace {
     /// The time that remains, given that `share` is done `now`.
-    fn remaining(&mut self, now: Duration, share: f64) -> Option<Duration> {
+    fn remaining(&mut self, now: Duration, share: f64, is_uneven: bool) -> Option<Duration> {
         if self.heard.back().is_none_or(|last| share < last.1) {
             (self.start, self.heard) = (now, VecDeque::new());
         }
@@ -53,7 +56,10 @@ impl Pace {
         let age = now - self.start;
         let early = self.heard.partition_point(|heard| heard.0 < now - age / 2);
         self.heard.drain(..early);
-        let (then, before) = *self.heard.front().filter(|_| age >= FIRST_FORECAST)?;
+        let (then, before) = match is_uneven {
+            true => (age >= FIRST_UNEVEN_FORECAST).then_some((self.start, 0.0))?,
+            false => *self.heard.front().filter(|_| age >= FIRST_FORECAST)?,
+        };
         let seconds = (now - then).as_secs_f64() * (1.0 - share) / (share - before);
         Duration::try_from_secs_f64(seconds).ok()
     }
@@ -81,11 +87,11 @@ pub fn watch<T: Send>(
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
     let (start, mut pace) = (Instant::now(), Pace::default());
-    let hear = |note: &str, share| {
+    let hear = |Stage { note, is_uneven }, share| {
         listener(&Progress {
-            note: note.to_owned(),
+            note,
             share,
-            remaining: pace.remaining(start.elapsed(), share),
+            remaining: pace.remaining(start.elapsed(), share, is_uneven),
         })
     };
     work::watch(hear, work)?
@@ -101,11 +107,11 @@ mod tests {
     use super::*;
 
     /// The warning after `seconds`, if `share` gives how much is done at each time.
-    fn warning(seconds: u64, share: impl Fn(f64) -> f64) -> Option<String> {
+    fn warning_after(seconds: u64, is_uneven: bool, share: impl Fn(f64) -> f64) -> Option<String> {
         let mut pace = Pace::default();
         let times = (0..=10 * seconds).map(|tenths| Duration::from_millis(100 * tenths));
         let forecasts =
-            Vec::from_iter(times.map(|now| pace.remaining(now, share(now.as_secs_f64()))));
+            Vec::from_iter(times.map(|now| pace.remaining(now, share(now.as_secs_f64()), is_uneven)));
         let remaining = forecasts[forecasts.len() - 1];
         Progress {
             remaining,
@@ -116,6 +122,7 @@ mod tests {
 
     #[test]
     fn the_forecast_follows_the_recent_pace() {
+        let warning = |seconds, share: fn(f64) -> f64| warning_after(seconds, false, share);
         let quick_start = |t: f64| t.min(1.0) / 2.0 + t / 36_000.0;
         assert!(warning(4, quick_start).unwrap().ends_with("about 5 hours"));
         assert_eq!(warning(2, quick_start), None);
@@ -133,5 +140,14 @@ mod tests {
                 .unwrap()
                 .ends_with("about 50 minutes")
         );
+    }
+
+    #[test]
+    fn one_long_part_of_an_uneven_stage_is_no_cause_for_a_warning() {
+        let stalled = |t: f64| t.min(2.0) / 10.0 + t / 20_000.0;
+        assert!(warning_after(10, false, stalled).is_some());
+        assert!((1..120).all(|seconds| warning_after(seconds, true, stalled).is_none()));
+        let slow = warning_after(61, true, |t| t / 10_800.0);
+        assert!(slow.unwrap().ends_with("about 3 hours"));
     }
 }

@@ -5,6 +5,8 @@ use std::error::Error;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::Stage;
+
 thread_local! {
     /// It is set when a thread of a watched pool starts, and on no other thread.
     pub(crate) static CALL: OnceCell<Arc<Call>> = const { OnceCell::new() };
@@ -24,8 +26,8 @@ pub(crate) struct State {
     pub cause: Option<Arc<dyn Error + Send + Sync>>,
     /// Whether the listener has ended the call, which no `catch` may then resume.
     pub is_cancelled: bool,
-    /// The note of the open stage, if there is one.
-    pub note: Option<String>,
+    /// The open stage, if there is one. Its share is kept outside the lock.
+    pub stage: Option<Stage>,
 }
 
 impl Call {

@@ -8,7 +8,7 @@
 //! use isotrope_watch::{checkpoint, watch};
 //!
 //! let endless = || std::iter::repeat(()).for_each(|()| checkpoint());
-//! let outcome = watch(|_note, _share| Err("it took too long".into()), endless);
+//! let outcome = watch(|_stage, _share| Err("it took too long".into()), endless);
 //! assert_eq!(outcome.unwrap_err().to_string(), "it took too long");
 //! ```
 
@@ -17,6 +17,6 @@ mod progress;
 mod stop;
 mod watcher;
 
-pub use progress::{Parts, note, part, part_of_rest, reached, stage};
+pub use progress::{Parts, Stage, note, part, part_of_rest, reached, stage};
 pub use stop::{Cause, Stopped, catch, checkpoint, fail};
 pub use watcher::watch;

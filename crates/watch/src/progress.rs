@@ -10,6 +10,15 @@ use crate::checkpoint;
 /// The weight of a whole stage.
 pub(crate) const WHOLE: u64 = 1 << 60;
 
+/// A piece of work whose share runs from 0 to 1.
+#[derive(Debug, Clone, Default)]
+pub struct Stage {
+    /// What is being done.
+    pub note: String,
+    /// Whether equal shares of it take very unequal times, so that a slow spell foretells little.
+    pub is_uneven: bool,
+}
+
 #[derive(Clone, Copy)]
 struct Part {
     weight: u64,
@@ -59,9 +68,9 @@ fn credit(weight: u64) {
 pub fn stage<T>(note: &str, work: impl FnOnce() -> T) -> T {
     let open = |call: &Call| {
         let mut state = call.state();
-        let is_new = state.note.is_none();
+        let is_new = state.stage.is_none();
         if is_new {
-            state.note = Some(note.to_owned());
+            note.clone_into(&mut state.stage.insert(Stage::default()).note);
             call.done.store(0, Relaxed);
         }
         is_new
@@ -69,17 +78,17 @@ pub fn stage<T>(note: &str, work: impl FnOnce() -> T) -> T {
     if Call::with(open) != Some(true) {
         return work();
     }
-    let _close = Finally(|| drop(Call::with(|call| call.state().note.take())));
+    let _close = Finally(|| drop(Call::with(|call| call.state().stage.take())));
     run_as_part(WHOLE, work)
 }
 
 /// Replaces the note of the open stage.
 pub fn note(text: &str) {
-    Call::with(|call| {
-        if let Some(note) = &mut call.state().note {
-            text.clone_into(note);
-        }
-    });
+    change_stage(|stage| text.clone_into(&mut stage.note));
+}
+
+fn change_stage(change: impl FnOnce(&mut Stage)) {
+    Call::with(|call| call.state().stage.as_mut().map(change));
 }
 
 /// Does `work` as the next `share` of the current part, or as all that is left of it.
@@ -108,6 +117,12 @@ impl Parts {
     /// Cuts what is left of the current part into `count` parts.
     pub fn new(count: usize) -> Self {
         Self(use_up(|_| f64::INFINITY) / count.max(1) as u64)
+    }
+
+    /// The same for parts of which some take far longer than others.
+    pub fn uneven(count: usize) -> Self {
+        change_stage(|stage| stage.is_uneven = true);
+        Self::new(count)
     }
 
     /// Does `work` as one of them.

@@ -12,7 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::call::{CALL, Call};
 use crate::progress::WHOLE;
 use crate::stop::until_stopped;
-use crate::{Cause, Stopped, checkpoint};
+use crate::{Cause, Stage, Stopped, checkpoint};
 
 /// The time from one call of the listener to the next.
 const PERIOD: Duration = Duration::from_millis(100);
@@ -57,11 +57,11 @@ impl Pool {
 
 /// Does `work` on as many threads as the current pool of rayon has, which serve no other call.
 ///
-/// Ten times a second, the calling thread gives `listener` the note of the open
+/// Ten times a second, the calling thread gives `listener` the open
 /// [`stage`](crate::stage) and the share of it that is done. An error from the listener stops the
 /// work. This function returns only when every thread has left the work.
 pub fn watch<T: Send>(
-    mut listener: impl FnMut(&str, f64) -> Result<(), Cause>,
+    mut listener: impl FnMut(Stage, f64) -> Result<(), Cause>,
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Stopped> {
     let pool = Pool::with_threads(rayon::current_num_threads())?;
@@ -70,10 +70,10 @@ pub fn watch<T: Send>(
         // An outer watch may have been stopped.
         checkpoint();
         let state = call.state();
-        let (note, done) = (state.note.clone(), call.done.load(Relaxed));
+        let (stage, done) = (state.stage.clone(), call.done.load(Relaxed));
         drop(state);
         let share = done as f64 / WHOLE as f64;
-        note.map_or((String::new(), 0.0), |note| (note, share))
+        stage.map(|stage| (stage, share)).unwrap_or_default()
     };
     let cancel = |cause: Cause| {
         let cause = Arc::from(cause);
@@ -88,8 +88,8 @@ pub fn watch<T: Send>(
             Ok(outcome) => return outcome,
             Err(RecvTimeoutError::Disconnected) => return Err(cancel("the work panicked".into())),
             Err(RecvTimeoutError::Timeout) => {
-                let (note, share) = position();
-                listener(&note, share).map_err(cancel)?;
+                let (stage, share) = position();
+                listener(stage, share).map_err(cancel)?;
             }
         }
     };

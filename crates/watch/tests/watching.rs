@@ -4,7 +4,7 @@ use std::panic::catch_unwind;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fmt, thread};
 
-use isotrope_watch::{Cause, Parts, catch, checkpoint, fail, part, reached, stage, watch};
+use isotrope_watch::{Cause, Parts, Stage, catch, checkpoint, fail, part, reached, stage, watch};
 use rayon::prelude::*;
 
 fn until(is_done: impl Fn() -> bool) {
@@ -18,11 +18,11 @@ fn endless() {
     (0..64).into_par_iter().for_each(|_| until(|| false));
 }
 
-fn stop(_: &str, _: f64) -> Result<(), Cause> {
+fn stop(_: Stage, _: f64) -> Result<(), Cause> {
     Err("enough".into())
 }
 
-fn go_on(_: &str, _: f64) -> Result<(), Cause> {
+fn go_on(_: Stage, _: f64) -> Result<(), Cause> {
     Ok(())
 }
 
@@ -73,16 +73,16 @@ fn shares_add_up_over_nested_and_parallel_parts() {
     };
     let work = || {
         part(0.5, || reached(0.1));
-        let parts = Parts::new(4);
+        let parts = Parts::uneven(4);
         (0..3).into_par_iter().for_each(|_| parts.run(|| ()));
         parts.run(|| stage("inner", last));
     };
     let mut was_ready = false;
-    let tell = |note: &str, share| match std::mem::replace(&mut was_ready, is_ready.load(Relaxed)) {
-        true => Err(format!("{note} {share}").into()),
+    let tell = |Stage { note, is_uneven }, share| match std::mem::replace(&mut was_ready, is_ready.load(Relaxed)) {
+        true => Err(format!("{note} {is_uneven} {share}").into()),
         false => Ok(()),
     };
     let stages = || (stage("first", || ()), stage("second", work));
     let heard = watch(tell, stages).unwrap_err().to_string();
-    assert_eq!(heard, format!("second {}", 0.5 + 3.5 / 8.0));
+    assert_eq!(heard, format!("second true {}", 0.5 + 3.5 / 8.0));
 }
