@@ -6,18 +6,22 @@
 //! from that axis. The atlas only orders points and starts their searches, so validity depends on
 //! no constant here.
 
-use std::f32::consts::PI;
+use std::f64::consts::PI;
 
 use isotrope_numerics::{Stream, linalg, simd};
 use nalgebra::{DMatrix, DVector};
 
-use super::cloud::{Cloud, through};
+use super::cloud::{Cloud, mass_where, through};
 
 /// Up to this dimension, pencils of the law itself are listed.
 const MAX_LISTED_DIM: usize = 5;
 /// The pencils of a planar problem for each frame, and as many times more above the plane.
 const PENCILS: usize = 64;
 const ABOVE_PLANE: usize = 3;
+/// A planar problem gets one more between any two that differ on this share of the radius, down to
+/// this many halvings of their angle.
+const APART: f64 = 0.3;
+const HALVINGS: u32 = 16;
 /// Above this dimension, a metric would cost more than it gains.
 const MAX_METRIC_DIM: usize = 128;
 /// A metric that would shorten tilts by a smaller share is not worth its d² operations a point.
@@ -158,6 +162,37 @@ impl Edge {
         Self(pencils.map(|u| cloud.at_distance(u, radius)).collect())
     }
 
+    /// The edge of a planar problem, from `count` even steps of the angle of a `pencil` up to `last`, and more
+    /// where it turns fast. Beyond an empty strip, it runs through a thin range of angles.
+    fn traced(
+        cloud: &Cloud,
+        radius: f64,
+        (count, last): (usize, f64),
+        pencil: impl Fn(f32, f32) -> Vec<f32>,
+    ) -> Self {
+        let at = |angle: f64| {
+            let u = cloud.at_distance(pencil(angle.sin() as f32, angle.cos() as f32), radius);
+            (angle, cloud.margins(&u, 0..cloud.count()), u)
+        };
+        let step = last / count as f64;
+        let (mut edge, mut now) = (Vec::new(), at(0.0));
+        for end in 1..=count {
+            let mut ahead = vec![at(step * end as f64)];
+            while let Some(next) = ahead.pop() {
+                let differ = |a: f32, b: f32| (a < 0.0) != (b < 0.0);
+                let is_apart = mass_where(&cloud.masses, [&now.1, &next.1], differ) > APART * radius;
+                if is_apart && next.0 - now.0 > step / f64::from(1 << HALVINGS) {
+                    let middle = at(now.0.midpoint(next.0));
+                    ahead.extend([next, middle]);
+                } else {
+                    edge.push(std::mem::replace(&mut now, next).2);
+                }
+            }
+        }
+        edge.push(now.2);
+        Self(edge)
+    }
+
     /// Raises each of `scores` to the depth at which a separator flips that point of `cloud`.
     fn raise(&self, scores: &mut [f32], cloud: &Cloud) {
         for run in cloud.runs() {
@@ -204,32 +239,29 @@ impl Atlas {
         let far = is_far.then(|| (Frame::of_law(dim - 1), 2 * PENCILS / stride));
         let frames = [(Frame::of_slab(cloud, slab), PENCILS / stride)];
         for (frame, count) in frames.into_iter().chain(far) {
-            let turn = |step: usize| (2.0 * PI * step as f32 / count as f32).sin_cos();
-            let circle = (0..count).map(turn);
             if dim == 2 {
-                let pencil = |(sin, cos)| frame.pencil(DVector::from_element(1, sin), cos);
-                listed.extend(circle.map(pencil));
+                let pencil = |sin, cos| frame.pencil(DVector::from_element(1, sin), cos);
+                listed.extend(Edge::traced(cloud, radius, (count, 2.0 * PI), pencil).0);
                 continue;
             }
             if dim <= MAX_LISTED_DIM {
                 let mut normals = vec![0.0; dim * count * ABOVE_PLANE];
                 stream.fill_normal(&mut normals);
-                listed.extend(normals.chunks(dim).map(|entries| {
+                let pencils = normals.chunks(dim).map(|entries| {
                     let tilt = DVector::from_fn(dim - 1, |axis, _| entries[axis] as f32);
                     frame.round_pencil(tilt, entries[dim - 1] as f32)
-                }));
+                });
+                listed.extend(Edge::new(cloud, radius, pencils).0);
             }
             // The spun law is symmetric, so half of the circle gives the rest.
-            let half = circle
-                .take(count / 2 + 1)
-                .map(|(sin, cos)| vec![0.0, sin, cos]);
-            let mut edge = Edge::new(&frame.spun(cloud, stream), radius, half);
+            let (planar, half) = (frame.spun(cloud, stream), (count / 2, PI));
+            let mut edge = Edge::traced(&planar, radius, half, |sin, cos| vec![0.0, sin, cos]);
             let mirrored = Vec::from_iter(edge.0.iter().map(|u| vec![u[0], -u[1], u[2]]));
             edge.0.extend(mirrored);
             spun.push((frame, edge));
         }
         Self {
-            listed: Edge::new(cloud, radius, listed.into_iter()),
+            listed: Edge(listed),
             spun,
             blend: f32::from(dim > 2),
         }

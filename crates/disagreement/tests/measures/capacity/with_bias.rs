@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use crate::common::DrawsOnly;
 use isotrope_disagreement::capacity::Around;
 use isotrope_disagreement::{BiasedHalfspaces, Geometry, GeometryError, Separator};
-use isotrope_numerics::{Estimate, Goal, Points, Seed, linalg};
+use isotrope_numerics::{Estimate, Goal, Points, Seed, linalg, solve};
 use isotrope_sampling::{Law, LinearImage, Prepared, catalogue, unit_vector};
 use nalgebra::{DMatrix, DVector};
 use quickcheck::{Gen, QuickCheck};
@@ -143,6 +143,40 @@ fn the_plane_agrees_with_brute_force_below_and_above_the_smaller_class() {
         let truth = planar_capacity(&*law, w, bias);
         assert_matches(&around(&*law, &w, bias, 0.01), multiples, truth, name);
     }
+}
+
+/// `gapped` is four squares, and the target x₁ ≥ 0 runs between them. So each distance is a sum of four areas.
+fn gapped_capacity(radius: f64) -> f64 {
+    // The share of the unit square with a·s + b·t below `level`.
+    let below = |[a, b]: [f64; 2], level: f64| {
+        let corner = |at: f64| (level - at).max(0.0).powi(2) / (2.0 * a * b);
+        corner(0.0) - corner(a) - corner(b) + corner(a + b)
+    };
+    let rho = |[x, y]: [f64; 2]| {
+        let at_angle = |step: i32| {
+            let (b, a) = (PI * ((f64::from(step) + 0.5) / 25.0).sinh() / 10.0_f64.sinh()).sin_cos();
+            let wrong = |[s, t]: [f64; 2]| {
+                let negative = below([a, b], a * (x - s) + b * (y - t));
+                if s > 0.0 { negative } else { 1.0 - negative }
+            };
+            let squares = [[1.0, 1.0], [1.0, -2.0], [-2.0, 1.0], [-2.0, -2.0]];
+            squares.map(wrong).iter().sum::<f64>() / 4.0
+        };
+        (-250..250).map(at_angle).fold(1.0, f64::min)
+    };
+    // By symmetry one square will do. In each of its rows, the region reaches from the gap to some depth.
+    let depth = |row: u32| {
+        let y = 1.0 + (f64::from(row) + 0.5) / 400.0;
+        solve::root(|x| rho([x, y]) - radius, 1.0, 2.0, 1e-7) - 1.0
+    };
+    (0..400).map(depth).sum::<f64>() / 400.0 / radius
+}
+
+#[test]
+fn slivers_on_the_far_side_of_an_empty_strip_are_found() {
+    let law = catalogue::build("gapped", 2).unwrap();
+    let around = around(&*law, &[1.0, 0.0], 0.0, 0.01);
+    assert_matches(&around, &[0.002, 0.02], gapped_capacity, "gapped");
 }
 
 #[test]
