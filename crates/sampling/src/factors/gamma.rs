@@ -72,12 +72,12 @@ pub(crate) fn fill_gamma(shape: f64, stream: &mut Stream, out: &mut [f64]) {
         }
         simd::map(out, |product| -ln(product));
     } else {
-        let (mut spare, root) = ([0.0; RUN], shape.recip());
+        let (mut spare, root) = ([[0.0; RUN]; 2], shape.recip());
         for run in out.chunks_mut(RUN) {
-            let spare = &mut spare[..run.len()];
-            fill_by_rejection(shape + f64::from(shape < 1.0), stream, run, spare);
+            fill_by_rejection(shape + f64::from(shape < 1.0), stream, run, &mut spare);
             if shape < 1.0 {
                 // G(a) = G(a + 1)·U^(1/a).
+                let spare = &mut spare[0][..run.len()];
                 stream.fill_exponential(spare);
                 simd::update(run, spare, move |g, e| g * exp(-root * e));
             }
@@ -85,34 +85,43 @@ pub(crate) fn fill_gamma(shape: f64, stream: &mut Stream, out: &mut [f64]) {
     }
 }
 
-/// For a `shape` a ≥ 1 and d = a − 1/3, the candidate is d·v with v = (1 + z/√(9d))³ and z normal. It is
-/// accepted if z²/2 + d·(1 − v + ln v) + E > 0, with E exponential. `rand_distr` replaces the others, which
-/// are under 5%.
-fn fill_by_rejection(shape: f64, stream: &mut Stream, run: &mut [f64], slacks: &mut [f64]) {
+/// For a `shape` a ≥ 1 and d = a − 1/3, the candidate is d·v with v = (1 + t)³, t = z/√(9d) and z normal. It is
+/// accepted if z²/2 + d·(1 − v + ln v) > ln U, and `rand_distr` replaces the others, which are under 5%.
+///
+/// By Taylor's theorem the left side is at least −¾·d·t⁴/min(1, 1 + t), and ln U ≤ U − 1. That accepts
+/// nearly all the good candidates without a logarithm.
+fn fill_by_rejection(
+    shape: f64,
+    stream: &mut Stream,
+    run: &mut [f64],
+    spare: &mut [[f64; RUN]; 2],
+) {
     let d = shape - 1.0 / 3.0;
     let scale = (9.0 * d).sqrt().recip();
-    // The floor keeps the logarithm in range, and is always rejected.
     let cube = move |z: f64| {
-        let base = simd::greater(1.0 + scale * z, 1e-40);
+        let base = 1.0 + scale * z;
         base * base * base
     };
-    stream.fill_normal(run);
-    stream.fill_exponential(slacks);
-    simd::update(slacks, run, move |e, z| e + d * ln(cube(z)));
-    simd::update(run, slacks, move |z, slack| {
-        match z * z / 2.0 + d * (1.0 - cube(z)) + slack > 0.0 {
-            true => d * cube(z),
-            false => 0.0,
-        }
+    let [normals, chances] = spare.each_mut().map(|spare| &mut spare[..run.len()]);
+    stream.fill_normal(normals);
+    stream.fill_uniform(chances);
+    simd::update_from_two(run, normals, chances, move |_, z, u| {
+        let t = scale * z;
+        let is_sure = (1.0 - u) * simd::lesser(1.0 + t, 1.0) > 0.75 * d * (t * t) * (t * t);
+        if is_sure { d * cube(z) } else { 0.0 }
     });
     let Ok(gamma) = rand_distr::Gamma::new(shape, 1.0) else {
         return;
     };
-    for chunk in run.chunks_mut(64) {
-        let mut rejected = simd::mask(chunk, |g| g == 0.0);
-        while rejected != 0 {
-            chunk[rejected.trailing_zeros() as usize] = gamma.sample(stream);
-            rejected &= rejected - 1;
+    for (start, chunk) in (0..).step_by(64).zip(run.chunks_mut(64)) {
+        let mut doubtful = simd::mask(chunk, |g| g == 0.0);
+        while doubtful != 0 {
+            let at = doubtful.trailing_zeros() as usize;
+            let (z, u) = (normals[start + at], chances[start + at]);
+            let v = cube(z);
+            let is_good = v > 1e-120 && z * z / 2.0 + d * (1.0 - v + ln(v)) > ln(u);
+            chunk[at] = if is_good { d * v } else { gamma.sample(stream) };
+            doubtful &= doubtful - 1;
         }
     }
 }
