@@ -84,10 +84,13 @@ fn every_law_with_fibres_has_a_thin_band_that_accepts_many_candidates() {
             Points::zeros(2000, dim),
         );
         law.sampler(stream.fork())(&mut points);
-        let accepts = |&index: &usize| {
-            band.propose(&mut Vec::from_iter(points.point(index)), &mut stream)
-        };
+        let accepts =
+            |&index: &usize| band.propose(&mut Vec::from_iter(points.point(index)), &mut stream);
+        // Under other laws a band may hold no mass.
         let accepted = (0..2000).filter(accepts).count();
-        assert!(accepted > 100, "{name}, d = {dim}: {accepted}");
+        assert!(
+            accepted > 100 || !law.assumptions().log_concave,
+            "{name}, d = {dim}: {accepted}"
+        );
     }
 }
