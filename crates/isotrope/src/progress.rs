@@ -9,6 +9,8 @@ use crate::Error;
 
 /// The pace is that of the later half of a stage, once the stage has run for so long.
 const FIRST_FORECAST: Duration = Duration::from_secs(3);
+/// That needs each half of this time to hold this share of its progress. Otherwise the pace is the mean from the start.
+const STEADY: f64 = 0.38;
 /// A single part of an uneven stage can stall it for longer than that. So its pace is the mean from its
 /// start, once it has run for so long.
 const FIRST_UNEVEN_FORECAST: Duration = Duration::from_secs(60);
@@ -56,10 +58,24 @@ impl Pace {
         let age = now - self.start;
         let early = self.heard.partition_point(|heard| heard.0 < now - age / 2);
         self.heard.drain(..early);
-        let (then, before) = match is_uneven {
-            true => (age >= FIRST_UNEVEN_FORECAST).then_some((self.start, 0.0))?,
-            false => *self.heard.front().filter(|_| age >= FIRST_FORECAST)?,
+        // The edge of some quick work, or the creeping of a part that is overdue, would give far too slow a pace.
+        let (&(then, before), middle) = (self.heard.front()?, self.heard[self.heard.len() / 2].1);
+        let is_steady =
+            !is_uneven && (STEADY..1.0 - STEADY).contains(&((middle - before) / (share - before)));
+        let (then, before) = if is_steady {
+            (then, before)
+        } else {
+            (self.start, 0.0)
         };
+        if age
+            < if is_uneven {
+                FIRST_UNEVEN_FORECAST
+            } else {
+                FIRST_FORECAST
+            }
+        {
+            return None;
+        }
         let seconds = (now - then).as_secs_f64() * (1.0 - share) / (share - before);
         Duration::try_from_secs_f64(seconds).ok()
     }
@@ -110,8 +126,9 @@ mod tests {
     fn warning_after(seconds: u64, is_uneven: bool, share: impl Fn(f64) -> f64) -> Option<String> {
         let mut pace = Pace::default();
         let times = (0..=10 * seconds).map(|tenths| Duration::from_millis(100 * tenths));
-        let forecasts =
-            Vec::from_iter(times.map(|now| pace.remaining(now, share(now.as_secs_f64()), is_uneven)));
+        let forecasts = Vec::from_iter(
+            times.map(|now| pace.remaining(now, share(now.as_secs_f64()), is_uneven)),
+        );
         let remaining = forecasts[forecasts.len() - 1];
         Progress {
             remaining,
@@ -128,6 +145,10 @@ mod tests {
         assert_eq!(warning(2, quick_start), None);
         assert_eq!(warning(4, |t| t / 600.0), None);
         assert_eq!(warning(4, |_| 0.3), None);
+        let pause_after_half = |t: f64| t.min(2.0001) / 4.0;
+        assert!((3..9).all(|seconds| warning(seconds, pause_after_half).is_none()));
+        let overdue_trial = |t: f64| 0.2 - 1e-8 / (t * t + 1e-7);
+        assert!((3..9).all(|seconds| warning(seconds, overdue_trial).is_none()));
         let second_stage = |t: f64| {
             if t < 50.0 {
                 t / 50.0
