@@ -2,6 +2,7 @@
 
 use isotrope_disagreement::{FiniteClass, Geometry, GeometryError, Intervals};
 use isotrope_numerics::Estimate;
+use isotrope_report::significant;
 
 use crate::framework::*;
 use crate::measure::coefficient::{at_most, counted_mass, singletons};
@@ -40,16 +41,9 @@ fn plan(plan: &mut Plan<'_>) -> Result<(), ClaimError> {
     plan.add_built_in(("cube", 1), "erratum", |context| {
         let (intervals, finite) = (Intervals::new(context.law)?, singletons(10)?);
         let limit = intervals.capacity(&TARGET, &[EPSILON])?[0].value;
-        let case = at_most(
-            &intervals,
-            &TARGET,
-            EPSILON,
-            limit,
-            (
-                "on [−√3, √3], with the target [0.7, 0.8] of mass w = 0.0289",
-                json!(TARGET),
-            ),
-        )?;
+        let mass = significant(intervals.distance(&TARGET, &[TARGET[0]; 2])?.value, 3);
+        let at = format!("on [−√3, √3], with the target {TARGET:?} of mass w = {mass}");
+        let case = at_most(&intervals, &TARGET, EPSILON, limit, (&at, json!(TARGET)))?;
         let form = Form::erratum(
             "erratum-intervals",
             "For intervals on the line, no cap(r) is above 4, its limit as r → 0.",
