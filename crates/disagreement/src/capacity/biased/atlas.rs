@@ -18,7 +18,7 @@ const MAX_LISTED_DIM: usize = 5;
 /// The pencils of a planar problem for each frame, and as many times more above the plane.
 const PENCILS: usize = 64;
 const ABOVE_PLANE: usize = 3;
-/// A planar problem gets one more between any two that differ on this share of the radius, down to
+/// A planar problem gets one more between any two that differ on this share of the mass at stake, down to
 /// this many halvings of their angle.
 const APART: f64 = 0.3;
 const HALVINGS: u32 = 16;
@@ -166,7 +166,7 @@ impl Edge {
     /// where it turns fast. Beyond an empty strip, it runs through a thin range of angles.
     fn traced(
         cloud: &Cloud,
-        radius: f64,
+        [radius, stake]: [f64; 2],
         (count, last): (usize, f64),
         pencil: impl Fn(f32, f32) -> Vec<f32>,
     ) -> Self {
@@ -180,7 +180,7 @@ impl Edge {
             let mut ahead = vec![at(step * end as f64)];
             while let Some(next) = ahead.pop() {
                 let differ = |a: f32, b: f32| (a < 0.0) != (b < 0.0);
-                let is_apart = mass_where(&cloud.masses, [&now.1, &next.1], differ) > APART * radius;
+                let is_apart = mass_where(&cloud.masses, [&now.1, &next.1], differ) > APART * stake;
                 if is_apart && next.0 - now.0 > step / f64::from(1 << HALVINGS) {
                     let middle = at(now.0.midpoint(next.0));
                     ahead.extend([next, middle]);
@@ -226,10 +226,10 @@ pub struct Atlas {
 
 impl Atlas {
     /// The atlas of a ball that stays near the `slab`, or with `is_far` may not. It has one pencil
-    /// in every `stride`.
+    /// in every `stride`. A turn can change only the `stake` of its radius.
     pub fn new(
         cloud: &Cloud,
-        radius: f64,
+        [radius, stake]: [f64; 2],
         (slab, is_far): (f32, bool),
         stride: usize,
         stream: &mut Stream,
@@ -241,7 +241,7 @@ impl Atlas {
         for (frame, count) in frames.into_iter().chain(far) {
             if dim == 2 {
                 let pencil = |sin, cos| frame.pencil(DVector::from_element(1, sin), cos);
-                listed.extend(Edge::traced(cloud, radius, (count, 2.0 * PI), pencil).0);
+                listed.extend(Edge::traced(cloud, [radius, stake], (count, 2.0 * PI), pencil).0);
                 continue;
             }
             if dim <= MAX_LISTED_DIM {
@@ -255,7 +255,9 @@ impl Atlas {
             }
             // The spun law is symmetric, so half of the circle gives the rest.
             let (planar, half) = (frame.spun(cloud, stream), (count / 2, PI));
-            let mut edge = Edge::traced(&planar, radius, half, |sin, cos| vec![0.0, sin, cos]);
+            let mut edge = Edge::traced(&planar, [radius, stake], half, |sin, cos| {
+                vec![0.0, sin, cos]
+            });
             let mirrored = Vec::from_iter(edge.0.iter().map(|u| vec![u[0], -u[1], u[2]]));
             edge.0.extend(mirrored);
             spun.push((frame, edge));

@@ -63,20 +63,32 @@ impl Descent {
         best.1
     }
 
-    /// The end of a search from `u`, after its distance before the last step.
-    fn descend(&self, mut u: Vec<f32>, x: &[f32], steps: u32, mut stride: f64) -> (f64, Vec<f32>) {
-        let (all, mut distance) = (0..self.cloud.count(), f64::INFINITY);
+    /// The nearest separator that a search from `u` meets, after its distance. A step can overshoot a sliver.
+    fn descend(
+        &self,
+        mut u: Vec<f32>,
+        x: &[f32],
+        mut steps: u32,
+        mut stride: f64,
+    ) -> (f64, Vec<f32>) {
+        let (all, mut best) = (0..self.cloud.count(), (f64::INFINITY, u.clone()));
         let length = u[..u.len() - 1]
             .iter()
             .fold(0.0_f32, |sum, &u| sum.hypot(u));
         let mut width = length * self.slab / 2.0;
         // The last step, and the rate at which the distance fell along it at its start.
         let mut last: Option<(DVector<f64>, f64)> = None;
-        for step in 0..steps {
+        for step in 0.. {
             let margins = self.cloud.margins(&u, all.clone());
-            distance = self.cloud.disagreement(&margins, all.clone());
+            let distance = self.cloud.disagreement(&margins, all.clone());
+            if distance < best.0 {
+                best = (distance, u.clone());
+            }
             let [sure, hopeless] = HOPEFUL.map(|share| share * self.radius);
-            if distance < sure || (step >= 2 * u32::from(self.is_far) && distance > hopeless) {
+            if step == steps
+                || distance < sure
+                || (step >= 2 * u32::from(self.is_far) && distance > hopeless)
+            {
                 break;
             }
             let mass = self.fit_window(&margins, &mut width);
@@ -96,11 +108,11 @@ impl Descent {
                 .map(|(u, step)| u + (stride * reach * step) as f32);
             u = through(moved.collect(), x);
             if stride * rate / 2.0 < LEAST_GAIN {
-                break;
+                steps = step + 1;
             }
             last = Some((newton, rate));
         }
-        (distance, u)
+        best
     }
 
     /// Changes `width` until about the right mass has margins within it, and gives that mass.

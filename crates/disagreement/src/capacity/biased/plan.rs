@@ -27,6 +27,8 @@ pub const WHOLE_CLASS: f64 = 0.7;
 const ROUGH_HITS: f64 = 150.0;
 const ATLAS_HITS: f64 = 4000.0;
 const BATCH_HITS: f64 = 1200.0;
+/// A cloud is sifted if a ball may be far, or if it has this many points for each hit, as across an empty strip.
+const SIFTED_FROM: f64 = 300.0;
 /// The hits of the local search, for each coordinate.
 const DESCENT_HITS: f64 = 200.0;
 /// The weighted draws of a first look at the boundary. Above the radius that follows, plain draws do as well.
@@ -79,8 +81,11 @@ impl<'a> Plan<'a> {
         let (mut source, slab, rate) = source(searched, axes, [class, radius], &mut stream)?;
         let place = (slab, radius >= FAR * class);
         let mut rough = source.cloud(searched, ROUGH_HITS / rate, stream.fork());
-        if place.1 {
-            source.sieve = Sieve::new(Atlas::new(&rough, radius, place, 8, &mut stream), &rough);
+        if place.1 || rough.count() as f64 > SIFTED_FROM * ROUGH_HITS {
+            source.sieve = Sieve::new(
+                Atlas::new(&rough, [radius; 2], place, 8, &mut stream),
+                &rough,
+            );
             rough = source.cloud(searched, ROUGH_HITS / rate, stream.fork());
         }
         let most_hits = MAX_ENTRIES * ROUGH_HITS / (rough.count() * (dim + 1)) as f64;
@@ -98,7 +103,7 @@ impl<'a> Plan<'a> {
             radius,
             slab,
         };
-        let atlas = Atlas::new(&charted, radius, place, 1, &mut stream);
+        let atlas = Atlas::new(&charted, [radius, stake], place, 1, &mut stream);
         let scores = atlas.scores(&rough);
         let region = mass_where(&rough.masses, [&scores; 2], |score, _| score >= 0.0);
         let region = region.clamp(radius, 1.0);

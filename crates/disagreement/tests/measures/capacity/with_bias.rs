@@ -145,6 +145,33 @@ fn the_plane_agrees_with_brute_force_below_and_above_the_smaller_class() {
     }
 }
 
+/// There the ball holds thin caps along each straight edge of the law.
+#[test]
+fn just_past_the_smaller_class_every_seed_finds_the_slivers() {
+    let (law, w, b) = (catalogue::build("exponential", 2).unwrap(), [1.0, 0.0], 2.0);
+    let (truth, goal) = (planar_capacity(&*law, w, b), Goal::new(0.01, 0.01).unwrap());
+    for seed in [2, 3, 4].map(Seed::new) {
+        let around = Around::new(&*law, &Separator { w: w.into(), b }, seed, goal.clone());
+        assert_matches(&around.unwrap(), &[1.15], &truth, "exponential");
+    }
+}
+
+#[test]
+#[ignore = "a survey of about a minute"]
+fn every_named_density_in_the_plane_agrees_with_brute_force() {
+    let has_density = |name: &&str| !["sphere", "spiky"].contains(name);
+    for name in catalogue::all_names().filter(has_density) {
+        let law = catalogue::build(name, 2).unwrap();
+        for (w, bias) in [([1.0, 0.0], 0.3), ([-0.6, 0.8], 1.3)] {
+            let (around, truth) = (
+                around(&*law, &w, bias, 0.01),
+                planar_capacity(&*law, w, bias),
+            );
+            assert_matches(&around, &[0.05, 0.8, 1.15], truth, name);
+        }
+    }
+}
+
 /// `gapped` is four squares, and the target x₁ ≥ 0 runs between them. So each distance is a sum of four areas.
 fn gapped_capacity(radius: f64) -> f64 {
     // The share of the unit square with a·s + b·t below `level`.
