@@ -78,7 +78,10 @@ fn shares_add_up_over_nested_and_parallel_parts() {
         parts.run(|| stage("inner", last));
     };
     let mut was_ready = false;
-    let tell = |Stage { note, is_uneven }, share| match std::mem::replace(&mut was_ready, is_ready.load(Relaxed)) {
+    let tell = |Stage { note, is_uneven }, share| match std::mem::replace(
+        &mut was_ready,
+        is_ready.load(Relaxed),
+    ) {
         true => Err(format!("{note} {is_uneven} {share}").into()),
         false => Ok(()),
     };

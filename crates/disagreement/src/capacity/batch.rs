@@ -3,7 +3,7 @@
 use isotrope_numerics::{Moments, Stream};
 use nalgebra::{DMatrix, DVector};
 
-use super::sample::cdf_table::TABLE_ERROR;
+use super::sample::cdf::TABLE_ERROR;
 use super::sample::distances::{Distance, DistanceEstimator};
 use super::sample::fibres::{Boundary, Fibres};
 use super::sample::proposal::Proposal;
@@ -87,7 +87,7 @@ impl Design<'_> {
                 count: (shares[run[0]] * fibres.each.len() as f64).ceil() as usize,
             };
             let owners = Vec::from_iter(run.iter().map(|&index| picks[index].fibre));
-            let cdf = self.boundary.cdf().map(|cdf| &**cdf);
+            let cdf = self.boundary.cdf.as_ref();
             let distances = estimator.distances(cdf, &tilts.select_columns(run), &owners);
             for (&index, distance) in run.iter().zip(distances) {
                 readings[index].1 = distance;

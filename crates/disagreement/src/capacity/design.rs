@@ -19,6 +19,8 @@ use crate::resolution::fresh_draws;
 const FIBRES: f64 = 1024.0;
 /// It stops growing once it has this many times as many.
 const MAX_GROWTH: usize = 40;
+/// Where a wedge may be empty, a few fibres make up each distance. So its noise is judged on this many trials.
+const SPARSE_TRIALS: u64 = 4;
 /// The fibres on which witnesses are found: so many for each dimension, up to a limit.
 const SEARCHED_PER_DIM: usize = 400;
 const MAX_SEARCHED: usize = 8192;
@@ -84,7 +86,8 @@ pub(super) fn design<'a>(
 ) -> Design<'a> {
     let (dim, hugs_boundary) = (law.dim(), has_no_empty_wedge(law));
     let least = radii.iter().copied().fold(0.25, f64::min);
-    let most = (radii.iter().copied()).fold(f64::from(!hugs_boundary), f64::max);
+    let greatest = radii.iter().copied().fold(0.0, f64::max);
+    let most = if hugs_boundary { greatest } else { 1.0 };
     let (boundary, heights, masses) = extent(law, v, [least, most]);
     let effort = (0.01 / precision).clamp(0.25, 8.0);
     let affordable = affordable(&boundary);
@@ -94,7 +97,12 @@ pub(super) fn design<'a>(
     let stream = seed.named("search").stream(0);
     let mut design = Design {
         shortcuts: Vec::new(),
-        witnesses: Witnesses::new(searched_boundary, searched.min(affordable), stream),
+        witnesses: Witnesses::new(
+            searched_boundary,
+            greatest,
+            searched.min(affordable),
+            stream,
+        ),
         refinements: Vec::new(),
         fibres: ((FIBRES * effort) as usize).min(affordable),
         edges: masses.edges(TRIAL_STRATA),
@@ -139,11 +147,18 @@ fn affordable(boundary: &Boundary<'_>) -> usize {
 /// Adds fibres until the relative bias is at most `allowed`. No number of batches could shrink it.
 fn grow_until_unbiased(design: &mut Design, radii: &[f64], allowed: f64, seed: Seed) {
     let least = design.fibres;
+    let trials = if design.hugs_boundary {
+        1
+    } else {
+        SPARSE_TRIALS
+    };
     for attempt in 0..6 {
-        let readings = design.readings(&design.edges, seed.stream(attempt));
+        let trial = |index| design.readings(&design.edges, seed.stream(attempt * trials + index));
+        let readings = Vec::from_par_iter((0..trials).into_par_iter().flat_map_iter(trial));
         let tallies = radii.iter().map(|&radius| tally(&readings, radius));
         // A region that no point fell in has a NaN here, which `max` passes over.
-        let excesses = Vec::from_iter(tallies.map(|[mass, bias]| bias / mass / allowed));
+        let excesses =
+            Vec::from_iter(tallies.map(|[mass, bias]| bias / trials as f64 / mass / allowed));
         let excess = excesses.iter().copied().fold(0.0, f64::max);
         if design.fibres >= 4 * least && design.boundary.is_scaled() {
             design.shortcuts = shortcuts(design, radii, &excesses, least);
@@ -208,8 +223,8 @@ fn choose_refinement(design: &mut Design<'_>, radii: &[f64], worthwhile: f64, se
         let is_improved = |&r: &f64| r < 0.5 && gain(&best, &readings, r) >= worthwhile;
         match radii.iter().copied().filter(is_improved).reduce(f64::min) {
             Some(least) => from = tally(&best, least / 1.4)[0].max(from),
-            None if design.hugs_boundary => return,
-            // Across an empty wedge a short step shows nothing, and a longer search may.
+            None if design.hugs_boundary && design.refinements.is_empty() => return,
+            // Along a flat rim or across an empty wedge, a few steps show nothing and a longer search may.
             None => continue,
         }
         design.refinements.push((from, refinement));

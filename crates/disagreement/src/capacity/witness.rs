@@ -5,17 +5,15 @@
 //! M holds the second moments at the boundary. So η ∝ M⁻¹z is the first witness, and Newton steps
 //! in that metric refine it. Any separator through x is a witness, so no constant here affects validity.
 
-use std::sync::Arc;
-
 use isotrope_numerics::{Stream, linalg};
 use nalgebra::DMatrix;
 
-use super::sample::cdf_table::CdfTable;
+use super::sample::cdf::Cdf;
 use super::sample::distances::{Distance, DistanceEstimator};
 use super::sample::fibres::{Boundary, Fibres};
 
-/// Without fibres, the search blurs each draw along v by this much, to have a gradient.
-const BLUR: f64 = 0.12;
+/// Without fibres, the search spreads each draw along v by this much each way, to have a gradient.
+const BLUR: f64 = 0.1;
 /// A metric that would shorten tilts by a smaller share is not worth its d² operations a point.
 const LEAST_GAIN: f64 = 2e-4;
 /// Steps grow while they shorten the distance, as the rim of a wide ball is far flatter than M says,
@@ -25,7 +23,11 @@ const BACKTRACK: f32 = 0.4;
 /// A search ends when a step changes the distance by less than these shares, downwards and upwards.
 const FLAT: [f64; 2] = [2e-4, 2e-3];
 /// The fibres of a rough distance.
-const ROUGH_FIBRES: usize = 1024;
+const ROUGH_FIBRES: usize = 512;
+/// A search keeps to those while its distance is this many times the greatest radius, and is above the
+/// least that they resolve.
+const REMOTE: f64 = 2.0;
+const LEAST_REMOTE: f64 = 0.04;
 
 /// How far the first witness is refined.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,17 +53,19 @@ pub(super) struct Witnesses<'a> {
     boundary: Boundary<'a>,
     fibres: Fibres,
     base_rows: DMatrix<f32>,
-    cdf: Arc<CdfTable>,
+    cdf: Cdf,
+    /// Above this rough distance, a witness is refined on the rough fibres alone.
+    remote: f64,
     /// M⁻¹; `None` for the identity.
     pub inverse_metric: Option<DMatrix<f32>>,
 }
 
 impl<'a> Witnesses<'a> {
-    pub fn new(boundary: Boundary<'a>, fibres: usize, stream: Stream) -> Self {
-        let blurred = |s: f64| 0.75 * (1.0 - (s / BLUR).powi(2)).max(0.0) / BLUR;
-        let (boundary, cdf) = match boundary.cdf().cloned() {
+    /// The rule for balls up to this `radius`, on about so many `fibres`.
+    pub fn new(boundary: Boundary<'a>, radius: f64, fibres: usize, stream: Stream) -> Self {
+        let (boundary, cdf) = match boundary.cdf.clone() {
             Some(cdf) => (boundary, cdf),
-            None => (boundary.coarsened(BLUR), CdfTable::new(blurred).into()),
+            None => (boundary.coarsened(BLUR), Cdf::Uniform(BLUR as f32)),
         };
         let fibres = boundary.sample(fibres, stream);
         let mut witnesses = Self {
@@ -69,6 +73,7 @@ impl<'a> Witnesses<'a> {
             boundary,
             fibres,
             cdf,
+            remote: (REMOTE * radius).max(LEAST_REMOTE),
             inverse_metric: None,
         };
         witnesses.inverse_metric = witnesses.fit_metric();
@@ -107,25 +112,44 @@ impl<'a> Witnesses<'a> {
 
     /// For each column z of `chart`, a tilt η with η·z = 1.
     pub fn tilts(&self, chart: &DMatrix<f32>, refinement: Refinement) -> DMatrix<f32> {
-        let mut best = self.solve(chart.clone());
-        // ηᵀMη, the scale of a Newton step.
-        let mut lengths: Vec<f32> = best
-            .column_iter()
-            .zip(chart.column_iter())
-            .map(|(tilt, z)| tilt.dot(&z).recip())
-            .collect();
-        through(&mut best, chart);
-        if refinement.steps == 0 {
-            return best;
+        let mut tilts = self.solve(chart.clone());
+        let pairs = tilts.column_iter().zip(chart.column_iter());
+        let lengths = Vec::from_iter(pairs.map(|(tilt, z)| tilt.dot(&z).recip()));
+        through(&mut tilts, chart);
+        let mut search = Search {
+            chart,
+            tilts,
+            lengths,
+            refinement,
+        };
+        let (mut near, remote) = (Vec::from_iter(0..chart.ncols()), self.remote);
+        if refinement.steps > 1 && remote < 0.5 && self.boundary.is_scaled() {
+            let rough = self.rough_distances(&search.tilts);
+            let far = Vec::from_iter(near.extract_if(.., |&mut at| rough[at].value > remote));
+            let found = self.descend(&mut search, far.clone(), &self.rough());
+            near.extend(far.into_iter().filter(|&at| found[at] <= remote));
         }
+        self.descend(&mut search, near, &self.estimator());
+        search.tilts
+    }
+
+    /// Takes Newton steps for the `open` columns, and gives the least distance of each column.
+    fn descend(
+        &self,
+        search: &mut Search<'_>,
+        mut open: Vec<usize>,
+        estimator: &DistanceEstimator<'_>,
+    ) -> Vec<f64> {
+        let (chart, Refinement { steps, stride }) = (search.chart, search.refinement);
+        let (best, mut lengths) = (&mut search.tilts, search.lengths.clone());
         let (mut trial, mut moves) = (best.clone(), best.clone() * 0.0);
         let mut least = vec![f64::INFINITY; chart.ncols()];
-        // The columns whose search goes on.
-        let mut open = Vec::from_iter(0..chart.ncols());
-        for _ in 0..refinement.steps {
+        for _ in 0..steps {
+            if open.is_empty() {
+                break;
+            }
             let tried = trial.select_columns(&open);
-            let (distances, mut pulls) =
-                self.estimator().descent(&self.cdf, &self.base_rows, &tried);
+            let (distances, mut pulls) = estimator.descent(&self.cdf, &self.base_rows, &tried);
             // At the optimum, z is the centre of mass of the chart on the witness's boundary.
             through(&mut pulls, &tried);
             let newton = self.solve(chart.select_columns(&open) - pulls);
@@ -138,7 +162,7 @@ impl<'a> Witnesses<'a> {
                 if distance < least[index] && newton.sum().is_finite() {
                     least[index] = distance;
                     best.set_column(index, &trial.column(index));
-                    moves.set_column(index, &(newton * (refinement.stride * lengths[index])));
+                    moves.set_column(index, &(newton * (stride * lengths[index])));
                     lengths[index] *= GROWTH;
                 } else {
                     moves.column_mut(index).scale_mut(BACKTRACK);
@@ -146,21 +170,28 @@ impl<'a> Witnesses<'a> {
                 }
                 !(-FLAT[0]..FLAT[1]).contains(&change)
             });
-            trial = &best + &moves;
+            trial = &*best + &moves;
             through(&mut trial, chart);
-            if open.is_empty() {
-                break;
-            }
         }
         // A lone half step is short enough to take unchecked.
-        if refinement.steps == 1 { trial } else { best }
+        if steps == 1 {
+            *best = trial;
+        }
+        least
     }
 
-    /// The distance to each of `tilts` on these draws, which no estimate uses.
+    /// The distance to each of `tilts` on a few of these draws, which no estimate uses.
     pub fn rough_distances(&self, tilts: &DMatrix<f32>) -> Vec<Distance> {
+        self.rough().distances(Some(&self.cdf), tilts, &[])
+    }
+
+    fn rough(&self) -> DistanceEstimator<'_> {
         let estimator = self.estimator();
-        let count = estimator.count.min(ROUGH_FIBRES);
-        DistanceEstimator { count, ..estimator }.distances(Some(&self.cdf), tilts, &[])
+        let count = (ROUGH_FIBRES as f64 * self.boundary.surplus()) as usize;
+        DistanceEstimator {
+            count: count.min(estimator.count),
+            ..estimator
+        }
     }
 
     fn estimator(&self) -> DistanceEstimator<'_> {
@@ -170,6 +201,15 @@ impl<'a> Witnesses<'a> {
             count: self.fibres.each.len(),
         }
     }
+}
+
+/// The best tilts so far for the columns of a chart.
+struct Search<'a> {
+    chart: &'a DMatrix<f32>,
+    tilts: DMatrix<f32>,
+    /// ηᵀMη for each first witness, which is the scale of a Newton step.
+    lengths: Vec<f32>,
+    refinement: Refinement,
 }
 
 /// Scales each column so that its product with the same column of `others` is 1.

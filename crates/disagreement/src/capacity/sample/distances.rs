@@ -7,17 +7,15 @@
 use isotrope_numerics::simd::InstructionSet;
 use nalgebra::{DMatrix, DVector};
 
-use super::cdf_table::{CdfTable, Scratch};
+use super::cdf::{Cdf, Scratch};
 use super::fibres::{Boundary, Fibre, Fibres};
-use super::product::{TILE, product};
+use super::product::{TILE, Tile, product};
 
 /// Fibres multiplied at a time, so that the products stay in the cache and their sums keep their
 /// digits. It is even.
 const RUN: usize = 64;
 /// The fibres whose ends are looked up together. It is even too.
 const LOOKED_UP: usize = 4;
-
-type Tile = [f32; TILE];
 
 /// A distance, and one draw of an error that is as large as its own.
 #[derive(Debug, Clone, Copy)]
@@ -41,34 +39,12 @@ fn flush(sums: &mut [f64], parts: &mut [Tile]) {
     }
 }
 
-/// Looks up where each tilt meets each of a few `fibres`. Each fibre has so many `tiles` of `slides`.
-#[inline(always)]
-fn look_up(
-    cdf: &CdfTable,
-    fibres: &[Fibre],
-    (slides, tiles): (&[Tile], usize),
-    scratch: &mut Scratch,
-) {
-    let mut index = 0;
-    for fibre in fibres {
-        for _ in 0..tiles {
-            scratch.locate(
-                index,
-                [fibre.start(), fibre.sharpness as f32],
-                &slides[index],
-            );
-            index += 1;
-        }
-    }
-    cdf.fetch(scratch, index);
-}
-
 impl DistanceEstimator<'_> {
     /// The distance to each column of `tilts`. The fibre in `owners`, which chose that tilt, is left
     /// out. Without `cdf`, each fibre has all its mass at position 0.
     pub fn distances(
         &self,
-        cdf: Option<&CdfTable>,
+        cdf: Option<&Cdf>,
         tilts: &DMatrix<f32>,
         owners: &[u32],
     ) -> Vec<Distance> {
@@ -89,19 +65,29 @@ impl DistanceEstimator<'_> {
                 let groups = slides.as_slice().as_chunks().0.chunks(LOOKED_UP * tiles);
                 for (fibres, slides) in fibres.chunks(LOOKED_UP).zip(groups) {
                     if let Some(cdf) = cdf {
-                        look_up(cdf, fibres, (slides, tiles), &mut scratch);
+                        cdf.look_up(
+                            fibres.iter().map(Fibre::line),
+                            (slides, tiles),
+                            &mut scratch,
+                        );
                     }
                     for (index, fibre) in fibres.iter().enumerate() {
                         let (mass, sharpness) = (fibre.mass as f32, fibre.sharpness as f32);
-                        let (from, before) = (fibre.start(), cdf.map(|cdf| cdf.at(fibre.start())));
+                        let from = fibre.start();
+                        let before = cdf.map(|cdf| (cdf, cdf.at(from)));
                         for (part, tile) in parts[index % 2].iter_mut().zip(index * tiles..) {
-                            let (mut sums, slides, end) =
-                                (*part, &slides[tile], scratch.tile(tile));
-                            if let Some(before) = before {
-                                for lane in 0..TILE {
-                                    sums[lane] +=
-                                        mass * before.mass_to(end(lane), slides[lane] * sharpness);
-                                }
+                            let (mut sums, slides) = (*part, slides[tile]);
+                            if let Some((cdf, before)) = before {
+                                cdf.read(
+                                    (&scratch, tile),
+                                    fibre.line(),
+                                    slides,
+                                    #[inline(always)]
+                                    |lane, end| {
+                                        sums[lane] +=
+                                            mass * before.mass_to(end, slides[lane] * sharpness);
+                                    },
+                                );
                             } else {
                                 for lane in 0..TILE {
                                     let is_passed = (from + slides[lane] > 0.0) != (from > 0.0);
@@ -117,9 +103,7 @@ impl DistanceEstimator<'_> {
                 }
             },
         );
-        let whole = self.whole();
-        let [even, odd] = halves;
-        let unit = self.boundary.unit_mass(whole);
+        let ((whole, unit), [even, odd]) = (self.whole_and_unit(), halves);
         // The other n − 1 draws stand for all n.
         let draws = self.fibres.draws as f64 * self.count as f64 / self.fibres.each.len() as f64;
         let restore = draws / (draws - 1.0);
@@ -140,7 +124,7 @@ impl DistanceEstimator<'_> {
     /// the fibres' bases.
     pub fn descent(
         &self,
-        cdf: &CdfTable,
+        cdf: &Cdf,
         base_rows: &DMatrix<f32>,
         tilts: &DMatrix<f32>,
     ) -> (Vec<f64>, DMatrix<f32>) {
@@ -158,7 +142,11 @@ impl DistanceEstimator<'_> {
                     .0
                     .chunks_mut(LOOKED_UP * tiles);
                 for (fibres, slides) in fibres.chunks(LOOKED_UP).zip(groups) {
-                    look_up(cdf, fibres, (slides, tiles), &mut scratch);
+                    cdf.look_up(
+                        fibres.iter().map(Fibre::line),
+                        (slides, tiles),
+                        &mut scratch,
+                    );
                     for (index, fibre) in fibres.iter().enumerate() {
                         let (mass, sharpness) = (fibre.mass as f32, fibre.sharpness as f32);
                         let before = cdf.at(fibre.start());
@@ -166,14 +154,19 @@ impl DistanceEstimator<'_> {
                             parts.iter_mut().zip(&mut leans).zip(index * tiles..)
                         {
                             let (mut sums, mut leaning, mut own) = (*part, *lean, slides[tile]);
-                            let end = scratch.tile(tile);
                             // Each ε is overwritten by its weight in the gradient: the density there, with ε's sign.
-                            for lane in 0..TILE {
-                                let (slide, end) = (own[lane], end(lane));
-                                sums[lane] += mass * before.mass_to(end, slide * sharpness);
-                                own[lane] = (mass * sharpness * end.density).copysign(slide);
-                                leaning[lane] += own[lane] * slide;
-                            }
+                            cdf.read(
+                                (&scratch, tile),
+                                fibre.line(),
+                                own,
+                                #[inline(always)]
+                                |lane, end| {
+                                    let slide = own[lane];
+                                    sums[lane] += mass * before.mass_to(end, slide * sharpness);
+                                    own[lane] = (mass * sharpness * end.density).copysign(slide);
+                                    leaning[lane] += own[lane] * slide;
+                                },
+                            );
                             (*part, *lean, slides[tile]) = (sums, leaning, own);
                         }
                     }
@@ -190,16 +183,16 @@ impl DistanceEstimator<'_> {
             &DVector::from_column_slice(&leans.as_flattened()[..count]),
             1.0,
         );
-        let whole = self.whole();
-        (
-            sums.into_iter().map(|sum| sum.min(whole - sum)).collect(),
-            gradients,
-        )
+        let (whole, unit) = self.whole_and_unit();
+        let distance = |sum: f64| sum.min(whole - sum) / unit;
+        (sums.into_iter().map(distance).collect(), gradients)
     }
 
-    fn whole(&self) -> f64 {
+    /// The mass of the fibres that are used, and what their masses are to be divided by.
+    fn whole_and_unit(&self) -> (f64, f64) {
         let used = &self.fibres.each[..self.count];
-        used.iter().map(|fibre| fibre.mass).sum()
+        let whole = used.iter().map(|fibre| fibre.mass).sum();
+        (whole, self.boundary.unit_mass(whole))
     }
 
     /// Hands `visit` the index of the first of a run of fibres, those fibres, and ε with a column for each.

@@ -7,7 +7,7 @@ use isotrope_numerics::{Points, Stream};
 use isotrope_sampling::{ChordFinder, Fibration, Law};
 use nalgebra::{DMatrix, DVector};
 
-use super::cdf_table::CdfTable;
+use super::cdf::Cdf;
 
 /// How to sample a law near the hyperplane v·x = 0.
 ///
@@ -21,7 +21,7 @@ pub struct Boundary<'a> {
     fibration: Option<Fibration>,
     chords: Option<Arc<ChordFinder<'a>>>,
     /// The distribution function of the scaled position on a fibre, where that has a density.
-    cdf: Option<Arc<CdfTable>>,
+    pub cdf: Option<Cdf>,
     /// Whether one point may have mass of its own, as a row of a data set does.
     pub has_atoms: bool,
     /// The unit direction k of the fibres.
@@ -52,6 +52,12 @@ impl Fibre {
     pub fn start(self) -> f32 {
         (self.crossing * self.sharpness) as f32
     }
+
+    /// That position, and how much a slide of one unit adds to it.
+    #[inline(always)]
+    pub fn line(&self) -> [f32; 2] {
+        [self.start(), self.sharpness as f32]
+    }
 }
 
 /// Weighted fibres.
@@ -77,8 +83,10 @@ impl<'a> Boundary<'a> {
             (_, Some(_)) => low.max(0.5),
             _ => low,
         };
-        let mut boundary = Self {
-            cdf: None,
+        let table = |fibres: &Fibration| Cdf::tabulated(|sigma| fibres.position_density(sigma));
+        let even = chords.as_ref().map(|_| Cdf::Uniform(2.0));
+        Self {
+            cdf: fibration.as_ref().map(table).or(even),
             law,
             v,
             fibration,
@@ -88,15 +96,12 @@ impl<'a> Boundary<'a> {
             climb,
             near,
             far: high.max(near),
-        };
-        let table = || Arc::new(CdfTable::new(|sigma| boundary.position_density(sigma)));
-        boundary.cdf = boundary.is_continuous().then(table);
-        boundary
+        }
     }
 
     /// Whether the mass of a fibre has a density along it.
     pub fn is_continuous(&self) -> bool {
-        self.fibration.is_some() || self.chords.is_some()
+        self.cdf.is_some()
     }
 
     /// Its density there. A chord is scaled to [−2, 2].
@@ -105,11 +110,6 @@ impl<'a> Boundary<'a> {
             Some(fibration) => fibration.position_density(sigma),
             None => f64::from(sigma.abs() <= 2.0) / 4.0,
         }
-    }
-
-    /// The distribution function of that position, where it has a density.
-    pub fn cdf(&self) -> Option<&Arc<CdfTable>> {
-        self.cdf.as_ref()
     }
 
     /// The same, resolving no height below `low`.
@@ -139,19 +139,28 @@ impl<'a> Boundary<'a> {
 
     /// The draws that put about `fibres` fibres across the boundary.
     pub fn draws(&self, fibres: usize) -> u64 {
-        let block = Points::block_count(self.law.dim()) as u64;
-        ((fibres as f64 / self.near).round() as u64)
-            .max(1)
-            .next_multiple_of(block)
+        let (blocks, size) = self.blocks(fibres);
+        blocks * size as u64
+    }
+
+    /// The number of blocks that they come in, and the size of each.
+    fn blocks(&self, fibres: usize) -> (u64, usize) {
+        let draws = (fibres as f64 / self.near).max(1.0);
+        let blocks = (draws / Points::block_count(self.law.dim()) as f64).ceil();
+        (
+            blocks as u64,
+            ((draws / blocks) as usize).next_multiple_of(32),
+        )
     }
 
     pub fn sample(&self, fibres: usize, mut stream: Stream) -> Fibres {
-        let (mut jitter, mut points) = (stream.fork(), Points::block(self.law.dim()));
+        let (blocks, size) = self.blocks(fibres);
+        let (mut jitter, mut points) = (stream.fork(), Points::zeros(size, self.law.dim()));
         let mut sampler = self.law.sampler(stream);
         let (mut bases, mut each) = (Vec::with_capacity(2 * fibres * points.dim()), Vec::new());
         let mut chances = vec![0.0; points.count()];
         let draws = self.draws(fibres);
-        for _ in 0..draws / points.count() as u64 {
+        for _ in 0..blocks {
             sampler(&mut points);
             let heights = points.project(self.v.as_slice());
             let along = self

@@ -1,6 +1,6 @@
 //! The draws of one batch: fibres across the boundary, points on them, and distances measured on them.
 
-pub mod cdf_table;
+pub mod cdf;
 pub mod distances;
 pub mod fibres;
 pub mod product;

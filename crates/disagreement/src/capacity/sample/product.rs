@@ -6,8 +6,9 @@ use nalgebra::{DMatrix, DMatrixView};
 /// The rows that stay in registers together. Other rows are left to a slower loop. Four tiles fill half of
 /// AVX2's registers.
 pub const TILE: usize = 16;
+pub type Tile = [f32; TILE];
 /// Above this, a general product is faster. Only speed depends on it.
-const MAX_SHORT: usize = 20;
+pub const MAX_SHORT: usize = 20;
 
 /// `left`·`right`.
 pub fn product(left: &DMatrix<f32>, right: DMatrixView<'_, f32>) -> DMatrix<f32> {
@@ -46,6 +47,29 @@ pub fn product(left: &DMatrix<f32>, right: DMatrixView<'_, f32>) -> DMatrix<f32>
     DMatrix::from_vec(rows, columns, out)
 }
 
+/// `left`ᵀ·`right`, for a few long columns on each side.
+pub fn inner_products(left: &DMatrix<f32>, right: &DMatrix<f32>) -> DMatrix<f32> {
+    DMatrix::from_fn(left.ncols(), right.ncols(), |row, column| {
+        let [(left, last_left), (right, last_right)] = [left.column(row), right.column(column)]
+            .map(|values| values.data.into_slice().as_chunks::<{ 2 * TILE }>());
+        let mut sums = [0.0; 2 * TILE];
+        InstructionSet::best().run(
+            #[inline(always)]
+            || {
+                let mut lanes = [0.0; 2 * TILE];
+                for (left, right) in left.iter().zip(right) {
+                    for lane in 0..2 * TILE {
+                        lanes[lane] += left[lane] * right[lane];
+                    }
+                }
+                sums = lanes;
+            },
+        );
+        let rest = last_left.iter().zip(last_right).map(|(a, b)| a * b);
+        sums.into_iter().chain(rest).sum()
+    })
+}
+
 /// The first rows of the product of `left`, whose columns start `stride` apart, with four columns. The
 /// sums have a name each, as an array of them would not stay in registers.
 #[inline(always)]
@@ -82,6 +106,7 @@ mod tests {
             let right = DMatrix::from_fn(inner, columns + 1, |i, j| (i + 2 * j) as f32);
             let right = right.columns(1, columns);
             assert_eq!(product(&left, right), &left * right);
+            assert_eq!(inner_products(&left, &left), left.tr_mul(&left));
         }
     }
 }

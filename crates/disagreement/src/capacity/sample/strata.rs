@@ -3,7 +3,7 @@
 use isotrope_numerics::{Stream, simd};
 use nalgebra::DMatrix;
 
-use super::cdf_table::Scratch;
+use super::cdf::Scratch;
 use super::fibres::{Boundary, Fibres};
 use super::proposal::Proposal;
 
@@ -127,7 +127,7 @@ fn weighted_heights(
         .map(|fibre| (fibre.drawn - fibre.crossing) * climb);
     let mut heights = Vec::from_iter(drawn.map(|height| off_zero(height) as f32));
     let whole = Vec::from_iter(each.iter().map(|fibre| fibre.mass as f32));
-    let Some(cdf) = boundary.cdf().filter(|_| !each.is_empty()) else {
+    let Some(cdf) = boundary.cdf.as_ref().filter(|_| !each.is_empty()) else {
         return (heights, whole);
     };
     let (rungs, shift) = ((proposal.span() + 1.5) as usize, jitter.uniform());

@@ -22,7 +22,7 @@ use super::design::{
 };
 use super::estimator::{checked_target, require_radii};
 use super::exact::is_bounded_by_proof;
-use super::sample::cdf_table::TABLE_ERROR;
+use super::sample::cdf::TABLE_ERROR;
 use super::sample::distances::Distance;
 use super::sample::proposal::Proposal;
 use super::sample::strata::{self, Placed};

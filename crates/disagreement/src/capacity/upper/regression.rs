@@ -9,10 +9,12 @@ use isotrope_numerics::simd::{self, InstructionSet};
 use isotrope_numerics::{Stream, linalg};
 use nalgebra::{DMatrix, DVector};
 
-use crate::capacity::sample::product::product;
+use crate::capacity::sample::product::{MAX_SHORT, inner_products, product};
 
-/// The points that share each product with the sample.
+/// The points that share each product with the sample. Up to this dimension a few do as well, and then their
+/// values stay in the cache.
 const RUN: usize = 64;
+const SHORT_RUN: (usize, usize) = (MAX_SHORT, 4);
 const MAX_STEPS: usize = 25;
 /// A step is at most this many times the least-squares correction. Near the optimum it is about 1.25.
 const LONGEST_STEP: f32 = 4.0;
@@ -84,7 +86,12 @@ impl Slice {
         // Smoothing over a width τ loses a share of about τ²/6.
         let (width, tolerance) = (precision.sqrt() as f32, precision / 10.0);
         let mut bounds = Vec::new();
-        for (start, owners) in (0..).step_by(RUN).zip(owners.chunks(RUN)) {
+        let run = if points.nrows() <= SHORT_RUN.0 {
+            SHORT_RUN.1
+        } else {
+            RUN
+        };
+        for (start, owners) in (0..).step_by(run).zip(owners.chunks(run)) {
             let mut fits = self.start(&points.columns(start, owners.len()).into(), owners);
             for _ in 0..MAX_STEPS {
                 let is_open =
@@ -143,9 +150,8 @@ impl Slice {
             let weighted = |_, value, weight| slope(value) * weight;
             simd::update_from_two(column.as_mut_slice(), &fit.values, &self.weights, weighted);
         }
-        // nalgebra multiplies a matrix of up to five rows one short column at a time.
         let gradients = match self.columns.nrows() {
-            ..=5 => self.rows.tr_mul(&slopes),
+            ..=MAX_SHORT => inner_products(&self.rows, &slopes),
             _ => &self.columns * slopes,
         };
         let mut corrections = &self.inverse_moments * &gradients;

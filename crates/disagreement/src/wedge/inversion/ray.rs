@@ -251,7 +251,8 @@ impl<'a> Rays<'a> {
         self.transform.evaluate(&self.split, &mut self.values);
         let values = &self.values;
         // The median of three passes over a node that lies near a zero of Φ.
-        let [a, b, c] = [5, 7, 9].map(|lane| {
+        let mut passes = [0.0; 3];
+        for (pass, lane) in passes.iter_mut().zip([5, 7, 9]) {
             let swing = |(index, column): (usize, &Column)| {
                 let (block, slope) = (
                     &self.transform.blocks[index],
@@ -259,9 +260,10 @@ impl<'a> Rays<'a> {
                 );
                 block.count as f64 * block.load.dot(&direction) * (slope - column.mean)
             };
-            self.transform.slope(values, lane, direction).re
-                - self.swinging().map(swing).sum::<f64>()
-        });
+            *pass = self.transform.slope(values, lane, direction).re
+                - self.swinging().map(swing).sum::<f64>();
+        }
+        let [a, b, c] = passes;
         let (drift, log_height) = (a.min(b).max(a.max(b).min(c)), self.contour.log_height);
         let at_nodes = Lanes::from_fn(
             #[inline(always)]

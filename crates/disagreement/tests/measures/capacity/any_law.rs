@@ -69,8 +69,10 @@ fn witnesses_at_a_large_radius_are_refined_until_they_are_the_nearest() {
     // Quasi-random points and 1,500 directions of tilt give 3.062. Unrefined witnesses give 3.027.
     let law = catalogue::build("exponential", 4).unwrap();
     let goal = Goal::new(0.003, 1e-3).unwrap();
-    let found = capacity::estimate(&*law, &unit_vector(4, [0]), &[0.3], Seed::new(1), &goal);
-    assert!(found.as_ref().unwrap()[0].contains(3.062), "{found:?}");
+    for seed in [1, 2, 3].map(Seed::new) {
+        let found = capacity::estimate(&*law, &unit_vector(4, [0]), &[0.3], seed, &goal);
+        assert!(found.as_ref().unwrap()[0].contains(3.062), "{found:?}");
+    }
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! The distribution function of the position on a fibre, as a table.
+//! The distribution function of the position on a fibre.
 
 use std::hint::select_unpredictable;
+use std::sync::Arc;
 
 use isotrope_numerics::simd::InstructionSet;
 
-use super::product::TILE;
+use super::product::{TILE, Tile};
 
 const CELLS: usize = 1 << 14;
 /// The relative error of a mass read from the table.
@@ -17,10 +18,16 @@ const SCALE: f32 = CELLS as f32 / 2.0;
 /// Adding this rounds a place to a whole number, and leaves its cell in the lowest bits.
 const ROUNDER: f32 = (3 << 22) as f32 + SCALE;
 
-/// A distribution function that is linear on equal cells of w = σ/(2 + |σ|) in (−1, 1).
-pub struct CdfTable {
-    /// For each cell, the value at its middle less ½, and the rise across it.
-    lines: Box<[[f32; 2]; CELLS]>,
+/// For each cell, the value at its middle less ½, and the rise across it.
+type Lines = [[f32; 2]; CELLS];
+
+/// A distribution function.
+#[derive(Clone)]
+pub enum Cdf {
+    /// That of the uniform law with this half-width, which needs no table.
+    Uniform(f32),
+    /// It is linear on equal cells of w = σ/(2 + |σ|) in (−1, 1).
+    Table(Arc<Lines>),
 }
 
 /// The distribution function less ½, and the density, at one position.
@@ -40,6 +47,9 @@ impl At {
     }
 }
 
+/// The position start + rate·ε that a slide ε leads to.
+type Slide = [f32; 2];
+
 /// Room for reading the table at many tiles of positions at once.
 pub struct Scratch {
     cells: Vec<[u32; TILE]>,
@@ -57,9 +67,9 @@ impl Scratch {
         }
     }
 
-    /// Notes the positions start + rate·slide of one `tile`, which [`CdfTable::fetch`] then looks up.
+    /// Notes the positions of one `tile`.
     #[inline(always)]
-    pub fn locate(&mut self, tile: usize, [start, rate]: [f32; 2], slides: &[f32; TILE]) {
+    fn locate(&mut self, tile: usize, [start, rate]: Slide, slides: &Tile) {
         let (mut cells, mut places) = ([0; TILE], [[0.0; TILE]; 2]);
         for lane in 0..TILE {
             (cells[lane], places[0][lane], places[1][lane]) = locate(start + rate * slides[lane]);
@@ -67,12 +77,15 @@ impl Scratch {
         (self.cells[tile], self.places[tile]) = (cells, places);
     }
 
-    /// The table at each lane of a `tile` that was looked up.
-    #[inline(always)]
-    pub fn tile(&self, tile: usize) -> impl Fn(usize) -> At {
-        let ([offsets, shrinks], lines) = (&self.places[tile], &self.lines[tile]);
-        #[inline(always)]
-        move |lane| evaluate(offsets[lane], shrinks[lane], lines[lane])
+    /// Looks up the first `tiles`. Kept apart, it lets the other loops vectorise, and is compiled to plain
+    /// loads, which beat a gather.
+    #[inline(never)]
+    fn fetch(&mut self, table: &Lines, tiles: usize) {
+        for (lines, cells) in self.lines.iter_mut().zip(&self.cells).take(tiles) {
+            for lane in 0..TILE {
+                lines[lane] = table[cells[lane] as usize % CELLS];
+            }
+        }
     }
 }
 
@@ -95,8 +108,19 @@ fn evaluate(offset: f32, shrink: f32, [middle, rise]: [f32; 2]) -> At {
     }
 }
 
-impl CdfTable {
-    pub fn new(density: impl Fn(f64) -> f64) -> Self {
+/// A NaN is taken to be far out.
+#[inline(always)]
+fn uniform(half_width: f32, sigma: f32) -> At {
+    let density = 0.5 / half_width;
+    let below = select_unpredictable(sigma < half_width, sigma * density, 0.5);
+    At {
+        below: select_unpredictable(below > -0.5, below, -0.5),
+        density: select_unpredictable(sigma.abs() <= half_width, density, 0.0),
+    }
+}
+
+impl Cdf {
+    pub fn tabulated(density: impl Fn(f64) -> f64) -> Self {
         let (mut lines, mut below) = (Box::new([[0.0; 2]; CELLS]), -0.5);
         for (cell, line) in lines.iter_mut().enumerate() {
             let w = (cell as f64 + 0.5) / f64::from(SCALE) - 1.0;
@@ -107,42 +131,79 @@ impl CdfTable {
             *line = [(below + mass / 2.0) as f32, rise as f32];
             below += mass;
         }
-        Self { lines }
+        Self::Table(lines.into())
     }
 
     #[inline(always)]
     pub fn at(&self, sigma: f32) -> At {
-        let (cell, offset, shrink) = locate(sigma);
-        evaluate(offset, shrink, self.lines[cell as usize % CELLS])
+        match self {
+            Self::Uniform(half_width) => uniform(*half_width, sigma),
+            Self::Table(table) => {
+                let (cell, offset, shrink) = locate(sigma);
+                evaluate(offset, shrink, table[cell as usize % CELLS])
+            }
+        }
     }
 
-    /// Looks up the first `tiles` of `scratch`. Kept apart, it lets the other loops vectorise, and is compiled
-    /// to plain loads, which beat a gather.
-    #[inline(never)]
-    pub fn fetch(&self, scratch: &mut Scratch, tiles: usize) {
-        for (lines, cells) in scratch.lines.iter_mut().zip(&scratch.cells).take(tiles) {
+    /// Makes ready to [`read`](Self::read) where `slides` lead. Each of `lines` has so many `tiles` of them.
+    #[inline(always)]
+    pub fn look_up(
+        &self,
+        lines: impl Iterator<Item = Slide>,
+        (slides, tiles): (&[Tile], usize),
+        scratch: &mut Scratch,
+    ) {
+        if let Self::Table(table) = self {
+            let mut index = 0;
+            for line in lines {
+                for _ in 0..tiles {
+                    scratch.locate(index, line, &slides[index]);
+                    index += 1;
+                }
+            }
+            scratch.fetch(table, index);
+        }
+    }
+
+    /// Hands `visit` each lane of a `tile` that was looked up, and the function where its slide leads.
+    #[inline(always)]
+    pub fn read(
+        &self,
+        (scratch, tile): (&Scratch, usize),
+        [start, rate]: Slide,
+        slides: Tile,
+        mut visit: impl FnMut(usize, At),
+    ) {
+        if let Self::Uniform(half_width) = *self {
+            for (lane, slide) in slides.into_iter().enumerate() {
+                visit(lane, uniform(half_width, start + rate * slide));
+            }
+        } else {
+            let ([offsets, shrinks], lines) = (&scratch.places[tile], &scratch.lines[tile]);
             for lane in 0..TILE {
-                lines[lane] = self.lines[cells[lane] as usize % CELLS];
+                visit(lane, evaluate(offsets[lane], shrinks[lane], lines[lane]));
             }
         }
     }
 
     /// Replaces each of `sigmas` by the density there.
     pub fn densities(&self, sigmas: &mut [f32], scratch: &mut Scratch) {
+        const SAME: Slide = [0.0, 1.0];
         let (tiles, rest) = sigmas.as_chunks_mut::<TILE>();
         InstructionSet::best().run(
             #[inline(always)]
             || {
                 for tiles in tiles.chunks_mut(scratch.cells.len()) {
-                    for (index, sigmas) in tiles.iter().enumerate() {
-                        scratch.locate(index, [0.0, 1.0], sigmas);
-                    }
-                    self.fetch(scratch, tiles.len());
+                    self.look_up([SAME].into_iter(), (tiles, tiles.len()), scratch);
                     for (index, sigmas) in tiles.iter_mut().enumerate() {
-                        let (at, mut densities) = (scratch.tile(index), [0.0; TILE]);
-                        for (lane, density) in densities.iter_mut().enumerate() {
-                            *density = at(lane).density;
-                        }
+                        let mut densities = [0.0; TILE];
+                        self.read(
+                            (scratch, index),
+                            SAME,
+                            *sigmas,
+                            #[inline(always)]
+                            |lane, at| densities[lane] = at.density,
+                        );
                         *sigmas = densities;
                     }
                 }
@@ -160,7 +221,7 @@ mod tests {
     #[test]
     fn masses_of_short_and_long_intervals_match_the_laplace_law() {
         let rate = 2.0_f64.sqrt();
-        let table = CdfTable::new(|t| rate / 2.0 * (-rate * t.abs()).exp());
+        let table = Cdf::tabulated(|t| rate / 2.0 * (-rate * t.abs()).exp());
         let truth = |t: f64| -(-rate * t.abs()).exp_m1().copysign(-t) / 2.0;
         for (from, length) in [
             (0.0, 1e-9),
@@ -176,6 +237,18 @@ mod tests {
             assert!(
                 (mass / (truth(from + length) - truth(from)) - 1.0).abs() < TABLE_ERROR,
                 "{from}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_uniform_law_agrees_with_its_table() {
+        let table = Cdf::tabulated(|t| f64::from(t.abs() <= 2.0) / 4.0);
+        for sigma in [-1e9, -2.1, -1.9, 0.0, 0.3, 5.0, f32::NAN] {
+            let (a, b) = (table.at(sigma), Cdf::Uniform(2.0).at(sigma));
+            assert!(
+                (a.below - b.below).abs() + (a.density - b.density).abs() < 1e-4,
+                "{sigma}"
             );
         }
     }
