@@ -9,11 +9,11 @@ use crate::Error;
 
 /// The pace is that of the later half of a stage, once the stage has run for so long.
 const FIRST_FORECAST: Duration = Duration::from_secs(3);
-/// That needs each half of this time to hold this share of its progress. Otherwise the pace is the mean from the start.
+/// Unless each half of that time holds at least this share of its progress, the pace is the mean from the start.
 const STEADY: f64 = 0.38;
-/// A single part of an uneven stage can stall it for longer than that. So its pace is the mean from its
-/// start, once it has run for so long.
-const FIRST_UNEVEN_FORECAST: Duration = Duration::from_secs(60);
+/// One long part can stall an uneven stage. So that has no forecast until the first of these ages, and
+/// has its mean pace until the second.
+const UNEVEN_AGES: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(600)];
 /// Work is called long if this much of it remains.
 const LONG: Duration = Duration::from_secs(30 * 60);
 
@@ -51,31 +51,24 @@ struct Pace {
 impl Pace {
     /// The time that remains, given that `share` is done `now`.
     fn remaining(&mut self, now: Duration, share: f64, is_uneven: bool) -> Option<Duration> {
-        if self.heard.back().is_none_or(|last| share < last.1) {
+        if self.heard.back().is_none_or(|last| share < last.1) || share == 0.0 {
             (self.start, self.heard) = (now, VecDeque::new());
         }
         self.heard.push_back((now, share));
         let age = now - self.start;
         let early = self.heard.partition_point(|heard| heard.0 < now - age / 2);
         self.heard.drain(..early);
-        // The edge of some quick work, or the creeping of a part that is overdue, would give far too slow a pace.
-        let (&(then, before), middle) = (self.heard.front()?, self.heard[self.heard.len() / 2].1);
-        let is_steady =
-            !is_uneven && (STEADY..1.0 - STEADY).contains(&((middle - before) / (share - before)));
-        let (then, before) = if is_steady {
-            (then, before)
-        } else {
-            (self.start, 0.0)
-        };
-        if age
-            < if is_uneven {
-                FIRST_UNEVEN_FORECAST
-            } else {
-                FIRST_FORECAST
-            }
-        {
+        if age < FIRST_FORECAST || (is_uneven && age < UNEVEN_AGES[0]) {
             return None;
         }
+        // The edge of some quick work, or the creeping of a part that is overdue, would give far too slow a pace.
+        let (recent, middle) = (*self.heard.front()?, self.heard[self.heard.len() / 2].1);
+        let is_steady =
+            (STEADY..1.0 - STEADY).contains(&((middle - recent.1) / (share - recent.1)));
+        let (then, before) = match is_steady && (!is_uneven || age >= UNEVEN_AGES[1]) {
+            true => recent,
+            false => (self.start, 0.0),
+        };
         let seconds = (now - then).as_secs_f64() * (1.0 - share) / (share - before);
         Duration::try_from_secs_f64(seconds).ok()
     }
@@ -149,6 +142,8 @@ mod tests {
         assert!((3..9).all(|seconds| warning(seconds, pause_after_half).is_none()));
         let overdue_trial = |t: f64| 0.2 - 1e-8 / (t * t + 1e-7);
         assert!((3..9).all(|seconds| warning(seconds, overdue_trial).is_none()));
+        let late_start = |t: f64| (t - 9.9).max(0.0) / 60.0;
+        assert!((10..15).all(|seconds| warning(seconds, late_start).is_none()));
         let second_stage = |t: f64| {
             if t < 50.0 {
                 t / 50.0
@@ -170,5 +165,7 @@ mod tests {
         assert!((1..120).all(|seconds| warning_after(seconds, true, stalled).is_none()));
         let slow = warning_after(61, true, |t| t / 10_800.0);
         assert!(slow.unwrap().ends_with("about 3 hours"));
+        let slow_end = warning_after(601, true, |t| t.min(0.9) + t / 144_000.0);
+        assert!(slow_end.unwrap().ends_with("about 4 hours"));
     }
 }
