@@ -24,9 +24,9 @@ const BACKTRACK: f32 = 0.4;
 const FLAT: [f64; 2] = [2e-4, 2e-3];
 /// The fibres of a rough distance.
 const ROUGH_FIBRES: usize = 512;
-/// A search keeps to those while its distance is this many times the greatest radius, and is above the
-/// least that they resolve.
+/// A search uses only the rough fibres while its distance is this many times the greatest radius.
 const REMOTE: f64 = 2.0;
+/// The rough fibres do not resolve a smaller distance than this.
 const LEAST_REMOTE: f64 = 0.04;
 
 /// How far the first witness is refined.

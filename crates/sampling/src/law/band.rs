@@ -3,7 +3,7 @@
 use isotrope_numerics::solve::minimise;
 use isotrope_numerics::{Stream, simd};
 
-use crate::{Fibration, Law};
+use crate::{Fibration, Law, Taper};
 
 /// The band |w·x| < b under a law with a [`Fibration`].
 ///
@@ -25,11 +25,15 @@ pub struct Band {
 }
 
 impl Band {
-    /// The band with this unit `normal`. `None` if the law has no fibres, or if the band is so wide
+    /// The band with this unit `normal`. `None` if the law has no fibres that serve, or if the band is so wide
     /// that the chance of a candidate would pass 1.
     pub fn new(law: &dyn Law, normal: &[f64], half_width: f64) -> Option<Self> {
         let fibration = law.fibration(normal)?;
         let (climb, taper) = (simd::dot(fibration.axis(), normal), fibration.taper());
+        // With a negative κ the rate L holds only from σ₀ = 0, where fibres along the normal all cross.
+        if matches!(taper, Taper::Round(..0.0)) && climb.abs() < 1.0 - 1e-12 {
+            return None;
+        }
         let bend = half_width * taper.steepness();
         // With g the density of σ, 2T·g(σ) ≤ 2b·(g/h)(σ)/(|w·k| − 2bL) on σ₀ ± T.
         let fall = |[tau]: [f64; 1]| match taper.width(tau) {

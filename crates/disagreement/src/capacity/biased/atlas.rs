@@ -6,6 +6,7 @@
 //! from that axis. The atlas only orders points and starts their searches, so validity depends on
 //! no constant here.
 
+use std::collections::BinaryHeap;
 use std::f64::consts::PI;
 
 use isotrope_numerics::{Stream, linalg, simd};
@@ -18,10 +19,11 @@ const MAX_LISTED_DIM: usize = 5;
 /// The pencils of a planar problem for each frame, and as many times more above the plane.
 const PENCILS: usize = 64;
 const ABOVE_PLANE: usize = 3;
-/// A planar problem gets one more between any two that differ on this share of the mass at stake, down to
-/// this many halvings of their angle.
+/// A planar problem gets one more between any two that differ on this share of the mass at stake, up to this
+/// many times as many. Angles that are closer than the last of these are not parted.
 const APART: f64 = 0.3;
-const HALVINGS: u32 = 16;
+const MAX_GROWTH: usize = 8;
+const LEAST_TURN: f64 = 1e-6;
 /// Above this dimension, a metric would cost more than it gains.
 const MAX_METRIC_DIM: usize = 128;
 /// A metric that would shorten tilts by a smaller share is not worth its d² operations a point.
@@ -171,26 +173,30 @@ impl Edge {
         pencil: impl Fn(f32, f32) -> Vec<f32>,
     ) -> Self {
         let at = |angle: f64| {
-            let u = cloud.at_distance(pencil(angle.sin() as f32, angle.cos() as f32), radius);
-            (angle, cloud.margins(&u, 0..cloud.count()), u)
+            let u = pencil(angle.sin() as f32, angle.cos() as f32);
+            (angle, cloud.at_distance(u, radius))
         };
-        let step = last / count as f64;
-        let (mut edge, mut now) = (Vec::new(), at(0.0));
-        for end in 1..=count {
-            let mut ahead = vec![at(step * end as f64)];
-            while let Some(next) = ahead.pop() {
-                let differ = |a: f32, b: f32| (a < 0.0) != (b < 0.0);
-                let is_apart = mass_where(&cloud.masses, [&now.1, &next.1], differ) > APART * stake;
-                if is_apart && next.0 - now.0 > step / f64::from(1 << HALVINGS) {
-                    let middle = at(now.0.midpoint(next.0));
-                    ahead.extend([next, middle]);
-                } else {
-                    edge.push(std::mem::replace(&mut now, next).2);
-                }
+        let mut edge =
+            Vec::from_iter((0..=count).map(|step| at(last * step as f64 / count as f64)));
+        // The mass on which two members differ, in bits that order as it does, and their places.
+        let gap = |edge: &[(f64, Vec<f32>)], places: [usize; 2]| {
+            let [a, b] = places.map(|place| cloud.margins(&edge[place].1, 0..cloud.count()));
+            let mass = mass_where(&cloud.masses, [&a, &b], |a, b| (a < 0.0) != (b < 0.0));
+            (mass.abs().to_bits(), places)
+        };
+        let mut gaps =
+            BinaryHeap::from_iter((0..count).map(|place| gap(&edge, [place, place + 1])));
+        while let Some((mass, [from, to])) = gaps.pop()
+            && f64::from_bits(mass) > APART * stake
+            && edge.len() < MAX_GROWTH * count
+        {
+            if edge[to].0 - edge[from].0 > LEAST_TURN {
+                let middle = edge.len();
+                edge.push(at(edge[from].0.midpoint(edge[to].0)));
+                gaps.extend([[from, middle], [middle, to]].map(|places| gap(&edge, places)));
             }
         }
-        edge.push(now.2);
-        Self(edge)
+        Self(edge.into_iter().map(|(_, u)| u).collect())
     }
 
     /// Raises each of `scores` to the depth at which a separator flips that point of `cloud`.
@@ -225,8 +231,8 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    /// The atlas of a ball that stays near the `slab`, or with `is_far` may not. It has one pencil
-    /// in every `stride`. A turn can change only the `stake` of its radius.
+    /// The atlas of a ball that stays near the `slab`, or with `is_far` may not. It starts with one
+    /// pencil in every `stride`. A turn can change only the `stake` of its radius.
     pub fn new(
         cloud: &Cloud,
         [radius, stake]: [f64; 2],
@@ -311,5 +317,22 @@ impl Atlas {
         let place = if self.blend < 0.5 { 0 } else { starts.len() };
         starts.splice(place..place, listed);
         starts.into_iter().map(|(_, u)| through(u, x)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Just past the smaller class, no number of pencils would trace all the caps of a circle.
+    #[test]
+    fn the_pencils_of_a_circle_are_limited() {
+        let turn = |step: u32| (2.0 * PI * f64::from(step) / 20_000.0).sin_cos();
+        let point = |(sin, cos): (f64, f64)| ((cos - 0.999) as f32, sin as f32);
+        let (heights, across) = (0..20_000).map(turn).map(point).unzip();
+        let cloud = Cloud::planar(heights, across, vec![5e-5; 20_000]);
+        let (masses, steps) = ([0.0156, 0.0026], (PENCILS, 2.0 * PI));
+        let edge = Edge::traced(&cloud, masses, steps, |sin, cos| vec![0.0, sin, cos]);
+        assert_eq!(edge.0.len(), MAX_GROWTH * PENCILS);
     }
 }

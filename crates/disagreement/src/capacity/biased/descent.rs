@@ -63,7 +63,7 @@ impl Descent {
         best.1
     }
 
-    /// The nearest separator that a search from `u` meets, after its distance. A step can overshoot a sliver.
+    /// The least distance that a search from `u` meets, and its separator. The last step may overshoot a sliver.
     fn descend(
         &self,
         mut u: Vec<f32>,

@@ -19,7 +19,7 @@ const SCALE: f32 = CELLS as f32 / 2.0;
 const ROUNDER: f32 = (3 << 22) as f32 + SCALE;
 
 /// For each cell, the value at its middle less ½, and the rise across it.
-type Lines = [[f32; 2]; CELLS];
+type Cells = [[f32; 2]; CELLS];
 
 /// A distribution function.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub enum Cdf {
     /// That of the uniform law with this half-width, which needs no table.
     Uniform(f32),
     /// It is linear on equal cells of w = σ/(2 + |σ|) in (−1, 1).
-    Table(Arc<Lines>),
+    Table(Arc<Cells>),
 }
 
 /// The distribution function less ½, and the density, at one position.
@@ -47,8 +47,8 @@ impl At {
     }
 }
 
-/// The position start + rate·ε that a slide ε leads to.
-type Slide = [f32; 2];
+/// The start and the rate of a line, on which a slide ε leads to the position start + rate·ε.
+type Line = [f32; 2];
 
 /// Room for reading the table at many tiles of positions at once.
 pub struct Scratch {
@@ -69,7 +69,7 @@ impl Scratch {
 
     /// Notes the positions of one `tile`.
     #[inline(always)]
-    fn locate(&mut self, tile: usize, [start, rate]: Slide, slides: &Tile) {
+    fn locate(&mut self, tile: usize, [start, rate]: Line, slides: &Tile) {
         let (mut cells, mut places) = ([0; TILE], [[0.0; TILE]; 2]);
         for lane in 0..TILE {
             (cells[lane], places[0][lane], places[1][lane]) = locate(start + rate * slides[lane]);
@@ -80,7 +80,7 @@ impl Scratch {
     /// Looks up the first `tiles`. Kept apart, it lets the other loops vectorise, and is compiled to plain
     /// loads, which beat a gather.
     #[inline(never)]
-    fn fetch(&mut self, table: &Lines, tiles: usize) {
+    fn fetch(&mut self, table: &Cells, tiles: usize) {
         for (lines, cells) in self.lines.iter_mut().zip(&self.cells).take(tiles) {
             for lane in 0..TILE {
                 lines[lane] = table[cells[lane] as usize % CELLS];
@@ -149,7 +149,7 @@ impl Cdf {
     #[inline(always)]
     pub fn look_up(
         &self,
-        lines: impl Iterator<Item = Slide>,
+        lines: impl Iterator<Item = Line>,
         (slides, tiles): (&[Tile], usize),
         scratch: &mut Scratch,
     ) {
@@ -170,7 +170,7 @@ impl Cdf {
     pub fn read(
         &self,
         (scratch, tile): (&Scratch, usize),
-        [start, rate]: Slide,
+        [start, rate]: Line,
         slides: Tile,
         mut visit: impl FnMut(usize, At),
     ) {
@@ -188,7 +188,7 @@ impl Cdf {
 
     /// Replaces each of `sigmas` by the density there.
     pub fn densities(&self, sigmas: &mut [f32], scratch: &mut Scratch) {
-        const SAME: Slide = [0.0, 1.0];
+        const SAME: Line = [0.0, 1.0];
         let (tiles, rest) = sigmas.as_chunks_mut::<TILE>();
         InstructionSet::best().run(
             #[inline(always)]

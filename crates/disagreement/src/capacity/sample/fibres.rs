@@ -146,7 +146,7 @@ impl<'a> Boundary<'a> {
     /// The number of blocks that they come in, and the size of each.
     fn blocks(&self, fibres: usize) -> (u64, usize) {
         let draws = (fibres as f64 / self.near).max(1.0);
-        let blocks = (draws / Points::block_count(self.law.dim()) as f64).ceil();
+        let blocks = (draws / Points::block_count(self.law.dim()).max(32) as f64).ceil();
         (
             blocks as u64,
             ((draws / blocks) as usize).next_multiple_of(32),

@@ -11,10 +11,10 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::capacity::sample::product::{MAX_SHORT, inner_products, product};
 
-/// The points that share each product with the sample. Up to this dimension a few do as well, and then their
-/// values stay in the cache.
+/// The points that share each product with the sample.
 const RUN: usize = 64;
-const SHORT_RUN: (usize, usize) = (MAX_SHORT, 4);
+/// Up to the dimension [`MAX_SHORT`] so few do as well, and then their values stay in the cache.
+const SHORT_RUN: usize = 4;
 const MAX_STEPS: usize = 25;
 /// A step is at most this many times the least-squares correction. Near the optimum it is about 1.25.
 const LONGEST_STEP: f32 = 4.0;
@@ -86,8 +86,8 @@ impl Slice {
         // Smoothing over a width τ loses a share of about τ²/6.
         let (width, tolerance) = (precision.sqrt() as f32, precision / 10.0);
         let mut bounds = Vec::new();
-        let run = if points.nrows() <= SHORT_RUN.0 {
-            SHORT_RUN.1
+        let run = if points.nrows() <= MAX_SHORT {
+            SHORT_RUN
         } else {
             RUN
         };
