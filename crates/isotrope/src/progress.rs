@@ -11,11 +11,13 @@ use crate::Error;
 const FIRST_FORECAST: Duration = Duration::from_secs(3);
 /// Unless each half of that time holds at least this share of its progress, the pace is the mean from the start.
 const STEADY: f64 = 0.38;
-/// One long part can stall an uneven stage. So that has no forecast until the first of these ages, and
-/// has its mean pace until the second.
-const UNEVEN_AGES: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(600)];
+/// One long part can stall an uneven stage, so that has no forecast until it has run for so long.
+const FIRST_UNEVEN_FORECAST: Duration = Duration::from_secs(60);
+/// Until this age, the parts that wait are taken to last as long as those that have begun. The recent pace
+/// may only be the creeping of a part that is overdue.
+const YOUNG: Duration = Duration::from_secs(600);
 /// Work is called long if this much of it remains.
-const LONG: Duration = Duration::from_secs(30 * 60);
+const LONG: Duration = Duration::from_secs(60 * 60);
 
 /// How far a call is.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -29,7 +31,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// A sentence for the user, if more than half an hour remains.
+    /// A sentence for the user, if more than an hour remains.
     pub fn warning(&self) -> Option<String> {
         let hours = self.remaining.filter(|&time| time > LONG)?.as_secs_f64() / 3600.0;
         let time = match hours {
@@ -50,7 +52,7 @@ struct Pace {
 
 impl Pace {
     /// The time that remains, given that `share` is done `now`.
-    fn remaining(&mut self, now: Duration, share: f64, is_uneven: bool) -> Option<Duration> {
+    fn remaining(&mut self, now: Duration, share: f64, stage: &Stage) -> Option<Duration> {
         if self.heard.back().is_none_or(|last| share < last.1) || share == 0.0 {
             (self.start, self.heard) = (now, VecDeque::new());
         }
@@ -58,18 +60,18 @@ impl Pace {
         let age = now - self.start;
         let early = self.heard.partition_point(|heard| heard.0 < now - age / 2);
         self.heard.drain(..early);
-        if age < FIRST_FORECAST || (is_uneven && age < UNEVEN_AGES[0]) {
+        if age < FIRST_FORECAST || (stage.is_uneven && age < FIRST_UNEVEN_FORECAST) {
             return None;
         }
-        // The edge of some quick work, or the creeping of a part that is overdue, would give far too slow a pace.
+        // A window that holds only the edge of some quick work would give far too slow a pace.
         let (recent, middle) = (*self.heard.front()?, self.heard[self.heard.len() / 2].1);
         let is_steady =
             (STEADY..1.0 - STEADY).contains(&((middle - recent.1) / (share - recent.1)));
-        let (then, before) = match is_steady && (!is_uneven || age >= UNEVEN_AGES[1]) {
-            true => recent,
-            false => (self.start, 0.0),
-        };
-        let seconds = (now - then).as_secs_f64() * (1.0 - share) / (share - before);
+        let (then, before) = if is_steady { recent } else { (self.start, 0.0) };
+        let waiting = if age < YOUNG { stage.waiting } else { 0.0 };
+        let begun =
+            (now - then).as_secs_f64() * (1.0 - share - waiting).max(0.0) / (share - before);
+        let seconds = begun + (age.as_secs_f64() + begun) * waiting / (1.0 - waiting);
         Duration::try_from_secs_f64(seconds).ok()
     }
 }
@@ -96,11 +98,11 @@ pub fn watch<T: Send>(
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
     let (start, mut pace) = (Instant::now(), Pace::default());
-    let hear = |Stage { note, is_uneven }, share| {
+    let hear = |stage: Stage, share| {
         listener(&Progress {
-            note,
+            remaining: pace.remaining(start.elapsed(), share, &stage),
+            note: stage.note,
             share,
-            remaining: pace.remaining(start.elapsed(), share, is_uneven),
         })
     };
     work::watch(hear, work)?
@@ -115,57 +117,77 @@ pub(crate) fn command<T>(note: &str, work: impl FnOnce() -> Result<T, Error>) ->
 mod tests {
     use super::*;
 
-    /// The warning after `seconds`, if `share` gives how much is done at each time.
-    fn warning_after(seconds: u64, is_uneven: bool, share: impl Fn(f64) -> f64) -> Option<String> {
+    /// The first warning within `seconds`, if `share` gives how much of the `stage` is done at each time.
+    fn warning_in(stage: &Stage, seconds: u64, share: fn(f64) -> f64) -> Option<String> {
         let mut pace = Pace::default();
-        let times = (0..=10 * seconds).map(|tenths| Duration::from_millis(100 * tenths));
-        let forecasts = Vec::from_iter(
-            times.map(|now| pace.remaining(now, share(now.as_secs_f64()), is_uneven)),
-        );
-        let remaining = forecasts[forecasts.len() - 1];
-        Progress {
-            remaining,
-            ..Default::default()
-        }
-        .warning()
+        let mut times = (0..=10 * seconds).map(|tenths| Duration::from_millis(100 * tenths));
+        times.find_map(|now| {
+            let remaining = pace.remaining(now, share(now.as_secs_f64()), stage);
+            Progress {
+                remaining,
+                ..Default::default()
+            }
+            .warning()
+        })
+    }
+
+    fn warning(seconds: u64, share: fn(f64) -> f64) -> Option<String> {
+        warning_in(&Stage::default(), seconds, share)
     }
 
     #[test]
     fn the_forecast_follows_the_recent_pace() {
-        let warning = |seconds, share: fn(f64) -> f64| warning_after(seconds, false, share);
         let quick_start = |t: f64| t.min(1.0) / 2.0 + t / 36_000.0;
         assert!(warning(4, quick_start).unwrap().ends_with("about 5 hours"));
         assert_eq!(warning(2, quick_start), None);
         assert_eq!(warning(4, |t| t / 600.0), None);
         assert_eq!(warning(4, |_| 0.3), None);
-        let pause_after_half = |t: f64| t.min(2.0001) / 4.0;
-        assert!((3..9).all(|seconds| warning(seconds, pause_after_half).is_none()));
-        let overdue_trial = |t: f64| 0.2 - 1e-8 / (t * t + 1e-7);
-        assert!((3..9).all(|seconds| warning(seconds, overdue_trial).is_none()));
-        let late_start = |t: f64| (t - 9.9).max(0.0) / 60.0;
-        assert!((10..15).all(|seconds| warning(seconds, late_start).is_none()));
         let second_stage = |t: f64| {
             if t < 50.0 {
                 t / 50.0
             } else {
-                (t - 50.0) / 3000.0
+                (t - 50.0) / 5400.0
             }
         };
         assert!(
             warning(54, second_stage)
                 .unwrap()
-                .ends_with("about 50 minutes")
+                .ends_with("about 90 minutes")
         );
     }
 
     #[test]
-    fn one_long_part_of_an_uneven_stage_is_no_cause_for_a_warning() {
-        let stalled = |t: f64| t.min(2.0) / 10.0 + t / 20_000.0;
-        assert!(warning_after(10, false, stalled).is_some());
-        assert!((1..120).all(|seconds| warning_after(seconds, true, stalled).is_none()));
-        let slow = warning_after(61, true, |t| t / 10_800.0);
-        assert!(slow.unwrap().ends_with("about 3 hours"));
-        let slow_end = warning_after(601, true, |t| t.min(0.9) + t / 144_000.0);
+    fn a_pause_or_a_late_start_is_no_cause_for_a_warning() {
+        assert_eq!(warning(9, |t| t.min(2.0001) / 4.0), None);
+        assert_eq!(warning(15, |t| (t - 9.99).max(0.0) / 60.0), None);
+    }
+
+    #[test]
+    fn the_creeping_of_an_overdue_trial_is_not_the_pace_of_those_that_wait() {
+        let stage = Stage {
+            waiting: 0.8,
+            ..Default::default()
+        };
+        let overdue = |t: f64| 0.2 - 1e-8 * (1.0 - t / 100.0);
+        assert!(warning(9, overdue).is_some());
+        assert_eq!(warning_in(&stage, 9, overdue), None);
+        assert!(
+            warning_in(&stage, 4, |t| t / 10_800.0)
+                .unwrap()
+                .ends_with("about 3 hours")
+        );
+    }
+
+    #[test]
+    fn an_uneven_stage_warns_late_but_does_warn() {
+        let stage = Stage {
+            is_uneven: true,
+            waiting: 0.09,
+            ..Default::default()
+        };
+        assert_eq!(warning_in(&stage, 59, |t| t / 10_800.0), None);
+        assert!(warning_in(&stage, 61, |t| t / 10_800.0).is_some());
+        let slow_end = warning_in(&stage, 601, |t| t.min(0.9) + t / 144_000.0);
         assert!(slow_end.unwrap().ends_with("about 4 hours"));
     }
 }

@@ -18,6 +18,8 @@ pub(crate) struct Call {
     pub is_stopped: AtomicBool,
     /// The weight of the work that is done in the open stage.
     pub done: AtomicU64,
+    /// The weight of its [`Parts`](crate::Parts) that have not begun.
+    pub waiting: AtomicU64,
     state: Mutex<State>,
 }
 
@@ -26,7 +28,7 @@ pub(crate) struct State {
     pub cause: Option<Arc<dyn Error + Send + Sync>>,
     /// Whether the listener has ended the call, which no `catch` may then resume.
     pub is_cancelled: bool,
-    /// The open stage, if there is one. Its share is kept outside the lock.
+    /// The open stage, if there is one. Its shares are kept outside the lock.
     pub stage: Option<Stage>,
 }
 

@@ -17,6 +17,8 @@ pub struct Stage {
     pub note: String,
     /// Whether equal shares of it take very unequal times, so that a slow spell foretells little.
     pub is_uneven: bool,
+    /// The share of it that lies in [`Parts`] which have not begun.
+    pub waiting: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +74,7 @@ pub fn stage<T>(note: &str, work: impl FnOnce() -> T) -> T {
         if is_new {
             note.clone_into(&mut state.stage.insert(Stage::default()).note);
             call.done.store(0, Relaxed);
+            call.waiting.store(0, Relaxed);
         }
         is_new
     };
@@ -116,7 +119,9 @@ pub struct Parts(u64);
 impl Parts {
     /// Cuts what is left of the current part into `count` parts.
     pub fn new(count: usize) -> Self {
-        Self(use_up(|_| f64::INFINITY) / count.max(1) as u64)
+        let weight = use_up(|_| f64::INFINITY) / count.max(1) as u64;
+        Call::with(|call| call.waiting.fetch_add(weight * count as u64, Relaxed));
+        Self(weight)
     }
 
     /// The same for parts of which some take far longer than others.
@@ -127,6 +132,8 @@ impl Parts {
 
     /// Does `work` as one of them.
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        let begin = |waiting: u64| waiting.checked_sub(self.0);
+        Call::with(|call| call.waiting.fetch_update(Relaxed, Relaxed, begin));
         run_as_part(self.0, work)
     }
 }

@@ -72,8 +72,11 @@ pub fn watch<T: Send>(
         let state = call.state();
         let (stage, done) = (state.stage.clone(), call.done.load(Relaxed));
         drop(state);
-        let share = done as f64 / WHOLE as f64;
-        stage.map(|stage| (stage, share)).unwrap_or_default()
+        let [share, waiting] =
+            [done, call.waiting.load(Relaxed)].map(|weight| weight as f64 / WHOLE as f64);
+        stage
+            .map(|stage| (Stage { waiting, ..stage }, share))
+            .unwrap_or_default()
     };
     let cancel = |cause: Cause| {
         let cause = Arc::from(cause);

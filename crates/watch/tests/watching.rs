@@ -74,18 +74,21 @@ fn shares_add_up_over_nested_and_parallel_parts() {
     let work = || {
         part(0.5, || reached(0.1));
         let parts = Parts::uneven(4);
-        (0..3).into_par_iter().for_each(|_| parts.run(|| ()));
+        (0..2).into_par_iter().for_each(|_| parts.run(|| ()));
         parts.run(|| stage("inner", last));
     };
     let mut was_ready = false;
-    let tell = |Stage { note, is_uneven }, share| match std::mem::replace(
-        &mut was_ready,
-        is_ready.load(Relaxed),
-    ) {
-        true => Err(format!("{note} {is_uneven} {share}").into()),
-        false => Ok(()),
-    };
+    let tell =
+        |Stage {
+             note,
+             is_uneven,
+             waiting,
+         },
+         share| match std::mem::replace(&mut was_ready, is_ready.load(Relaxed)) {
+            true => Err(format!("{note} {is_uneven} {waiting} {share}").into()),
+            false => Ok(()),
+        };
     let stages = || (stage("first", || ()), stage("second", work));
     let heard = watch(tell, stages).unwrap_err().to_string();
-    assert_eq!(heard, format!("second true {}", 0.5 + 3.5 / 8.0));
+    assert_eq!(heard, format!("second true 0.125 {}", 0.5 + 2.5 / 8.0));
 }
