@@ -68,8 +68,12 @@ impl Geometry for Halfspaces<'_> {
         let pair = Pair::between(a, b)?;
         let angle = pair.angle();
         let wedge = Wedge::new(angle.max(crate::resolution::LEAST_ANGLE), 0.0)?;
-        let ratios = wedge::ratios(self.law, pair.plane(), &[wedge], self.seed, &self.goal)?;
-        Ok(ratios[0].map(|ratio| ratio * angle))
+        let distance = |ratios: &[Estimate]| ratios[0].map(|ratio| ratio * angle);
+        let goal = self
+            .goal
+            .until(|ratios| self.goal.is_met(&[distance(ratios)]));
+        let ratios = wedge::ratios(self.law, pair.plane(), &[wedge], self.seed, &goal)?;
+        Ok(distance(&ratios))
     }
 
     /// The distance to the witness of [`capacity::nearest_flip`], which bounds ρ from above.

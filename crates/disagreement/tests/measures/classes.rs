@@ -1,12 +1,30 @@
 //! Thresholds, intervals and finite classes against the definitions, by brute force.
 
-use isotrope_disagreement::{FiniteClass, Geometry, HypothesisClass, Intervals, Thresholds};
+use isotrope_disagreement::{
+    FiniteClass, Geometry, Halfspaces, HypothesisClass, Intervals, Thresholds,
+};
+use isotrope_numerics::{Goal, Seed};
 use isotrope_sampling::catalogue;
 use quickcheck::{Gen, QuickCheck};
 
 /// The point below which the uniform law has this mass.
 fn at(mass: f64) -> f64 {
     (mass - 0.5) * 12.0_f64.sqrt()
+}
+
+#[test]
+fn a_stopping_rule_sees_the_distance_and_not_its_ratio_to_the_angle() {
+    let (law, last) = (
+        catalogue::build("exponential", 3).unwrap(),
+        std::sync::Mutex::new(None),
+    );
+    let goal = Goal::new(0.3, 0.01).unwrap().until(|seen| {
+        *last.lock().unwrap() = Some(seen[0]);
+        seen[0].relative_error() < 0.05
+    });
+    let class = Halfspaces::new(&*law, Seed::new(1), goal);
+    let distance = class.distance(&[1.0, 2.0, 3.0], &[1.1, 2.0, 2.9]).unwrap();
+    assert_eq!(*last.lock().unwrap(), Some(distance));
 }
 
 #[test]
