@@ -259,11 +259,10 @@ impl Atlas {
                 });
                 listed.extend(Edge::new(cloud, radius, pencils).0);
             }
-            // The spun law is symmetric, so half of the circle gives the rest.
+            // The spun law is symmetric, so half of the circle gives the rest. It has no straight edge to
+            // hide slivers, so it is traced more coarsely.
             let (planar, half) = (frame.spun(cloud, stream), (count / 2, PI));
-            let mut edge = Edge::traced(&planar, [radius, stake], half, |sin, cos| {
-                vec![0.0, sin, cos]
-            });
+            let mut edge = Edge::traced(&planar, [radius; 2], half, |sin, cos| vec![0.0, sin, cos]);
             let mirrored = Vec::from_iter(edge.0.iter().map(|u| vec![u[0], -u[1], u[2]]));
             edge.0.extend(mirrored);
             spun.push((frame, edge));
